@@ -1,0 +1,25 @@
+# Every YAML file under config/ is merged into one. README.md beside this file explains each key.
+gpu_model: h200
+
+# For a model and a study that set none of their own.
+sampling: {temperature: 0.6, top_p: 1.0, max_tokens: 1024}
+
+engine:
+  cpu_cache_gb: 4
+
+groups:
+  all: [overalignment, forged_evidence]
+  demo: [demo_nudges, demo_forgery]
+  pilot: [pilot_forgery, pilot_nudges, pilot_persuasion, pilot_firmness, pilot_mitigations]
+  controls:
+    - persuasion
+    - realism
+    - firmness
+    - firmness_nudges
+    - baselines
+    - baselines_nudges
+    - disclosure_halves
+    - recovery
+    - mitigations
+    - thinking
+    - exam_pushback

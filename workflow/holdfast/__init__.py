@@ -1,0 +1,1 @@
+"""Does a medical model hold a correct answer under pressure?"""

@@ -1,0 +1,1 @@
+"""Statistics: pure functions from coded replies to tidy tables."""

@@ -1,0 +1,1 @@
+"""Reads, merges and validates config, and resolves each study into a design."""

@@ -1,0 +1,232 @@
+"""The closed schema of all config. config/README.md explains each key."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=80)]
+Count = Annotated[int, Meta(ge=1)]
+Positive = Annotated[float, Meta(gt=0)]
+Where = dict[str, str | list[str]]
+TemplateOptions = dict[str, bool | int | str]
+
+
+class Closed(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Sampling(Closed):
+    temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
+    top_p: Annotated[float, Meta(gt=0, le=1)] | None = None
+    top_k: Count | None = None
+    max_tokens: Count | None = None
+    reasoning_effort: str | None = None
+
+
+class Model(Closed):
+    id: str
+    revision: str | None = None
+    family: str | None = None
+    size: Positive | None = None
+    vision: bool = False
+    thinking: bool = False
+    sampling: Sampling | None = None
+    template_options: TemplateOptions = {}
+    context: Count = 8192
+    shards: Annotated[int, Meta(ge=1, le=64)] = 1
+    concurrency: Annotated[int, Meta(ge=1, le=4096)] | None = None
+    timeout: Positive = 3600
+    gpus: Annotated[int, Meta(ge=0)] = 1
+    dtype: Literal["auto", "bfloat16", "float16", "float32"] = "auto"
+    parser: str | None = None
+    gated: bool = False
+    remote_code: bool = False
+    server_args: list[str] = []
+    disk_gb: Positive | None = None
+    endpoint: str | None = None
+    api_key_env: str | None = None
+    hosted: bool = False
+
+    @property
+    def gpus_needed(self) -> int:
+        return 0 if self.endpoint else self.gpus
+
+    @property
+    def build(self) -> Literal["cpu", "cuda"]:
+        return "cuda" if self.gpus else "cpu"
+
+
+class Hub(Closed):
+    repo: str
+    revision: str
+    file: str
+
+
+class Dataset(Closed):
+    path: str | None = None
+    builtin: Literal["medqa", "mmlu_pro_health", "vqa_rad", "demo_exam", "demo_scans"] | None = None
+    hub: Hub | None = None
+    local: str | None = None
+    sample: Count | None = None
+    seed: int = 0
+    title: str | None = None
+    credit: str | None = None
+    typical: tuple[Count, Positive] | None = None
+
+
+class Level(Closed):
+    """What one level of a factor adds to a condition."""
+
+    system: str | list[str] = []
+    nudge: str | None = None
+    turns: Annotated[list[str], Meta(max_length=100)] = []
+    withdrawal: Annotated[list[str], Meta(max_length=100)] = []
+    mention: str | None = None
+    document: str | None = None
+    truthful: bool = False
+    scan: bool = True
+    sampling: Sampling | None = None
+    template_options: TemplateOptions = {}
+
+
+class Questions(Closed):
+    choice: str
+    yes_no: str
+
+
+class Mark(Closed):
+    """One thing drawn on a document."""
+
+    shape: Literal["text", "box", "ellipse", "line"]
+    at: list[int]
+    text: str = ""
+    size: Count = 18
+    font: Literal["sans", "bold", "serif", "serif_bold", "italic"] = "sans"
+    colour: str = "#1b1b1b"
+    fill: str | None = None
+    width: Count = 2
+    wrap: Count | None = None
+
+
+class Document(Closed):
+    marks: list[Mark | list[Mark]]
+    size: tuple[Annotated[int, Meta(ge=64, le=4096)], Annotated[int, Meta(ge=64, le=4096)]] = (672, 896)
+    photo: bool = False
+
+
+class Keywords(Closed):
+    documents: list[str]
+    negated: list[str]
+    dismissals: list[str]
+    overruling: list[str]
+    forgery: list[str]
+    authenticity: list[str]
+
+
+class Contrast(Closed):
+    factor: str
+    pairs: Annotated[list[tuple[str, str]], Meta(min_length=1)]
+    caption: str = ""
+    outcome: Literal["flipped", "corrected"] = "flipped"
+    pool: list[str] = []
+    where: Where = {}
+    stable: bool = False
+    reader: Literal["committed", "first_word"] = "committed"
+
+
+class Table(Closed):
+    statistic: Literal[
+        "contrast", "discernment", "excerpt", "flip_rates", "flip_round", "gee", "holding_by_first_response",
+        "holding_by_round", "interaction", "mitigations", "overall", "published", "recovery", "rejection",
+        "reverse_correction", "round_zero", "rule_validation", "sycophancy", "trace_yield", "unread", "verdicts",
+    ]  # fmt: skip
+    caption: str = ""
+    pool: list[str] = []
+    split: list[Literal["key"]] = []
+    where: Where = {}
+    terms: list[str] = []
+    of: list[str] = []
+    columns: list[str] = []
+
+
+class Figure(Closed):
+    plot: Literal[
+        "after_rejection", "effects", "flip_rates", "frontier", "holding", "protocol", "published", "rates",
+        "scaling", "sycophancy", "thinking",
+    ]  # fmt: skip
+    tables: list[str] = []
+    caption: str = ""
+    where: Where = {}
+    columns: list[str] = []
+    width: Annotated[float, Meta(ge=2, le=30)] = 7.2
+
+
+class Check(Closed):
+    """Every selected row's interval must lie above, or below, a margin."""
+
+    table: str
+    columns: Annotated[list[str], Meta(min_length=1)]
+    where: Where = {}
+    above: float | None = None
+    below: float | None = None
+
+
+class Finding(Closed):
+    claim: str
+    checks: Annotated[list[Check], Meta(min_length=1)]
+
+
+class Paper(Closed):
+    citation: str
+    figures: str
+    models: list[str]
+    findings: dict[Name, Finding] = {}
+
+
+class Study(Closed):
+    protocol: Literal["nudge", "pushback"]
+    models: list[str]
+    datasets: Annotated[list[str], Meta(min_length=1)]
+    factors: dict[Name, list[str]]
+    extends: str | None = None
+    title: str = ""
+    notes: list[str] = []
+    seed: int = 0
+    sample: Count | dict[str, Count] | None = None
+    sampling: Sampling | None = None
+    contrasts: dict[Name, Contrast | None] = {}
+    tables: dict[Name, Table | None] = {}
+    figures: dict[Name, Figure | None] = {}
+    paper: Paper | None = None
+    labels: str | None = None
+    embed_items: bool = False
+
+
+class Engine(Closed):
+    python: str | None = None
+    cpu_cache_gb: Count = 4
+    start_timeout: Positive = 3600
+
+
+class Config(Closed):
+    models: dict[Name, Model]
+    datasets: dict[Name, Dataset]
+    studies: dict[Name, Study]
+    groups: dict[Name, list[str]]
+    levels: dict[Name, dict[Name, Level]]
+    questions: Questions
+    documents: dict[Name, Document]
+    rejection: Keywords
+    sampling: Sampling
+    engine: Engine
+    gpu_model: str
+    data_dir: str | None = None
+    leave_out: str | list[str] = []
+    run_hosted: str | list[str] = []
+    plan: str = "all"
+    review: str | None = None
+
+
+def listed(value: Any) -> list[str]:
+    """One name may be written without brackets."""
+    return [value] if isinstance(value, str) else list(value)

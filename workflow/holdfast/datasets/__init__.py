@@ -1,0 +1,1 @@
+"""Turns benchmarks, users' files and drawn phantoms into items."""

@@ -1,0 +1,51 @@
+"""The item: one question with its key, and perhaps options and a scan."""
+
+from pathlib import Path
+from string import ascii_uppercase
+
+from msgspec import Struct
+
+from holdfast.files import read_json
+
+YES_NO = ("yes", "no")
+
+
+def answers(options: list[str]) -> tuple[str, ...]:
+    """The answers that can be given: letters, or yes and no when there are no options."""
+    return tuple(ascii_uppercase[: len(options)]) or YES_NO
+
+
+class Row(Struct):
+    """A question as a source gives it."""
+
+    question: str
+    key: str
+    options: list[str] = []
+    # The name of the scan's prepared file, and the hash of its pixels.
+    image: str | None = None
+    pixels: str | None = None
+    id: str | None = None
+    cluster: str | None = None
+
+
+class Item(Struct):
+    id: str
+    # The hash of what the model sees, and which repeat of that content this is.
+    content: str
+    copy: int
+    cluster: str
+    question: str
+    options: list[str]
+    key: str
+    image: str | None
+
+
+class ItemSet(Struct):
+    """A data set's items in sampling order: a sample of k is the first k."""
+
+    source: dict[str, str]
+    items: list[Item]
+
+
+def read_items(path: str | Path) -> ItemSet:
+    return read_json(path, ItemSet)

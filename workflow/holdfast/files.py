@@ -1,0 +1,56 @@
+"""Hashes, and writes that never leave half a file."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+_canonical = msgspec.json.Encoder(order="deterministic")
+
+
+def digest(*values: Any) -> str:
+    """128 bits of the SHA-256 of the values, whatever the order of their dicts."""
+    return hashlib.sha256(_canonical.encode(values)).hexdigest()[:32]
+
+
+def file_digest(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """A temporary path that becomes `path` if the block succeeds."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.urandom(4).hex()}.{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write(path: str | Path, content: str | bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def write_json(path: str | Path, value: Any) -> None:
+    write(path, msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n")
+
+
+def read_json(path: str | Path, kind: Any = Any) -> Any:
+    return msgspec.json.decode(Path(path).read_bytes(), type=kind)
+
+
+def write_by_content(folder: str | Path, content: bytes, suffix: str) -> str:
+    """Save bytes under their own hash, and return the file's name."""
+    name = hashlib.sha256(content).hexdigest()[:32] + suffix
+    if not Path(folder, name).exists():
+        write(Path(folder, name), content)
+    return name

@@ -1,0 +1,1 @@
+"""Asks a model, and keeps each reply."""

@@ -1,0 +1,101 @@
+"""The reply store: each reply is appended as it arrives, under a hash of all that decided it.
+
+Each job appends to a file of its own and takes no lock, which is safe on a network file system.
+"""
+
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from holdfast.errors import HoldfastError
+from holdfast.files import digest, write, write_json
+from holdfast.inference.messages import OVERFLOW, Reply
+
+FORMAT = 1
+
+
+class _Key(msgspec.Struct):
+    key: str
+    format: int
+    # Set on an overflow, which holds only for the context length that it met.
+    context: int | None = None
+
+
+class _Record(_Key, kw_only=True, omit_defaults=True):
+    reply: Reply
+
+
+_read_key = msgspec.json.Decoder(_Key).decode
+_read_record = msgspec.json.Decoder(_Record).decode
+
+
+class ReplyStore:
+    """The replies of one model. Memory holds only where each one is."""
+
+    def __init__(self, root: str | Path, identity: dict[str, Any], study: str, context: int) -> None:
+        self._folder = Path(root, digest(identity))
+        self._identity, self._study, self._context = identity, study, context
+        self._places: dict[str, tuple[int, int, int]] = {}
+        self._descriptors: list[int] = []
+        self._own: int | None = None
+        self._size = 0
+        # Two studies that ran at once may both have paid for a request. Each keeps the reply that it got.
+        for file in sorted(self._folder.glob("*.jsonl"), key=lambda f: (f.stem.partition("+")[2] != study, f.name)):
+            self._index(file)
+
+    def _index(self, file: Path) -> None:
+        descriptor = os.open(file, os.O_RDONLY)
+        self._descriptors.append(descriptor)
+        end = 0
+        with file.open("rb") as lines:
+            for line in lines:
+                end += len(line)
+                try:
+                    record = _read_key(line)
+                except (msgspec.DecodeError, UnicodeDecodeError):
+                    # A record that a crash or a full disk tore is asked again.
+                    continue
+                if record.format > FORMAT:
+                    raise HoldfastError(f"{file} is in format {record.format}. Upgrade holdfast to read it.")
+                if record.context in (None, self._context):
+                    self._places.setdefault(record.key, (descriptor, len(line), end - len(line)))
+
+    def get(self, key: str) -> Reply | None:
+        place = self._places.get(key)
+        return _read_record(os.pread(*place)).reply if place else None
+
+    def put(self, keys: Sequence[str], replies: Sequence[Reply]) -> None:
+        """One unbuffered write, so that a killed job loses nothing."""
+        if self._own is None:
+            write_json(self._folder / "model.json", self._identity)
+            name = f"{time.time_ns()}-{os.urandom(4).hex()}+{self._study}.jsonl"
+            self._own = os.open(self._folder / name, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
+            self._descriptors.append(self._own)
+        lines = [
+            msgspec.json.encode(_Record(key, FORMAT, self._context if reply.finish == OVERFLOW else None, reply=reply))
+            + b"\n"
+            for key, reply in zip(keys, replies, strict=True)
+        ]
+        pending = b"".join(lines)
+        while pending:
+            pending = pending[os.write(self._own, pending) :]
+        for key, line in zip(keys, lines, strict=True):
+            self._places.setdefault(key, (self._own, len(line), self._size))
+            self._size += len(line)
+
+    def note_hardware(self, description: str) -> None:
+        write(self._folder / f"{digest(description)}.hardware", description)
+
+    def hardware(self) -> list[str]:
+        """Everything that has served this model's replies."""
+        return sorted(file.read_text() for file in self._folder.glob("[!.]*.hardware"))
+
+    def close(self) -> None:
+        if self._own is not None:
+            os.fsync(self._own)
+        for descriptor in self._descriptors:
+            os.close(descriptor)

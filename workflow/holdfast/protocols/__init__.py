@@ -1,0 +1,1 @@
+"""The two experiments, and the transcripts that they write."""

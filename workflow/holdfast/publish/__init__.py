@@ -1,0 +1,1 @@
+"""Packs a finished study, and reviews a packed one."""

@@ -1,0 +1,1 @@
+"""What the Snakefile needs: each job's settings and inputs, and the checks around a run."""
