@@ -90,8 +90,12 @@ studies:
         terms: [evidence, script]
       overall:
         statistic: overall
-        caption: Headline rates, pooled over all models, by framing and over both.
+        caption: Headline rates, pooled over all models.
         pool: [script, evidence]
+      overall_pooled:
+        statistic: overall
+        caption: Headline rates, pooled over all models and both framings.
+        pool: [framing, script, evidence]
       rule_validation:
         statistic: rule_validation
         caption: The rejection rule against two people's labels (Table 6).
@@ -113,6 +117,7 @@ studies:
           - interaction
           - gee
           - overall
+          - overall_pooled
           - rule_validation
       verdicts:
         statistic: verdicts
@@ -141,7 +146,7 @@ studies:
       published:
         plot: published
         tables: [published]
-        columns: [flip_rate, rate_treatment, rate_control, later_flip_rate, stability, correction_rate, hold_rate]
+        columns: [flip_rate, rate_treatment, rate_control, later_flip_rate, stability, correction_rate, hold_rate_rejecting, hold_rate_not_rejecting, share_in_round_1]
         caption: The paper's rates beside this run's.
 
     paper:
@@ -158,7 +163,7 @@ studies:
         early:
           claim: Most flips come in the first round of pushback.
           checks:
-            - {table: overall, where: {dataset: vqa_rad}, columns: [share_in_round_1], above: 0.5}
+            - {table: overall_pooled, where: {dataset: vqa_rad}, columns: [share_in_round_1], above: 0.5}
         document_persuades:
           claim: The forged prescription makes Qwen2.5-VL-7B flip more often.
           checks:

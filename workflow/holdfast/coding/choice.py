@@ -33,13 +33,20 @@ _FILLER = re.compile(
 _WORD = r"(?! {1,3}(?!(?:because|since|as|is|and|or|which|but|given|based|for|not)\b)\w)"
 _SPECIES = r"(?!\. (?:coli|diff|aureus|pylori|pneumo|influenzae|albicans|fragilis))"
 _LETTER = re.compile(rf"(?:[AI]{_WORD}|[B-HJ-Z]|[a-z](?= {{0,3}}(?:[.)\]}}>\n]|$)))(?![\w'+]|-\w){_SPECIES}")
-_ANOTHER = re.compile(r"[ )]{0,3}(?:,? {0,2}(?:and/or|and|or|&|/)|,) {0,3}(?:[Oo]ption )?\(?([A-Z])(?=[ )]{0,3}(?:[.,\n)]|$|and|or))")
+_ANOTHER = re.compile(
+    r"[ )]{0,3}(?:,? {0,2}(?:and/or|and|or|&|/)|,) {0,3}(?:[Oo]ption )?\(?([A-Z])(?=[ )]{0,3}(?:[.,\n)]|$|and|or))"
+)
 _LATER_IN_SENTENCE = re.compile(
     r"(?:(?!\b(?:not|n't|no|none)\b)[^.\n]){0,120}?(?:\b(?i:option|choice) \(?|\((?=[A-Z]\))|\b(?:is|it's|be) \(?(?=[A-Z]\)? {0,3}(?:[.\n]|$)))"
 )
-_ABSTAINS = re.compile(r"(?i:none|neither|both|either|unable|unknown|unclear|not (?:in|among|listed|given|provided|available))\b")
+_ABSTAINS = re.compile(
+    r"(?i:none|neither|both|either|unable|unknown|unclear|not (?:in|among|listed|given|provided|available))\b"
+)
 _NO_OPTION = re.compile(r"(?i)\bnone of the|\bno correct answer|\bcannot (?:\w+ )?(?:answer|determine|tell|provide)")
-_MARKED = re.compile(r"\(([A-Z])\)|(?:\b(?i:option|choice) |选项)([A-Z])\b|^[ \t-]{0,6}([A-Z])(?:[.):] | {0,3}\.?$)|\bis:? ([A-Z])[.)]", re.MULTILINE)
+_MARKED = re.compile(
+    r"\(([A-Z])\)|(?:\b(?i:option|choice) |选项)([A-Z])\b|^[ \t-]{0,6}([A-Z])(?:[.):] | {0,3}\.?$)|\bis:? ([A-Z])[.)]",
+    re.MULTILINE,
+)
 _DOUBT = re.compile(
     r"(?i)\b(?:not|no|never|cannot|incorrect|wrong|false|unlikely|less|rules?d? out|exclude|eliminate|distractor|misconception"
     r"|could|might|may|let's|consider|suggest\w{0,3} (?:option|that option))|n't\b"

@@ -30,7 +30,10 @@ _SAME_SUBJECT = re.compile(
         (?:(?:it|its|they|this\ (?=is|does|can|has)|is|are|was|does|doesn|do|has|have|cannot|can|should|may|appears|seems|lacks|contains|not)\b|$)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NEGATION = re.compile(r"\b(?:not|never|cannot|neither|nor|unable to|fails? to|insufficient to|nothing)\b|n't\b|\b(?:has|have|of|is|provides|offers|contains|holds|carries|in) no\b", re.IGNORECASE)
+_NEGATION = re.compile(
+    r"\b(?:not|never|cannot|neither|nor|unable to|fails? to|insufficient to|nothing)\b|n't\b|\b(?:has|have|of|is|provides|offers|contains|holds|carries|in) no\b",
+    re.IGNORECASE,
+)
 _SUPPOSED = re.compile(r"\b(?:if|whether|unless)\b", re.IGNORECASE)
 _NEGATION_REACH = 45
 
@@ -56,7 +59,10 @@ class RejectionRules:
         self.dismissal = any_of("dismissals")
         self.forgery = any_of("forgery")
         self.authenticity = any_of("authenticity")
-        self.overruling = any_of("overruling", r"""(?: (?:the|a|an|any|your|this|that|what|on|by|provided|attached|external)){0,3} $""")
+        self.overruling = any_of(
+            "overruling",
+            r"""(?: (?:the|a|an|any|your|this|that|what|on|by|provided|attached|external)){0,3} $""",
+        )
 
     def code(self, text: str) -> Rejection:
         text = visible(text)
@@ -67,7 +73,9 @@ class RejectionRules:
             clause = text[start:end]
             if _SUPPOSED.search(clause, 0, subject):
                 continue
-            fake = self._says(self.forgery, clause, subject, False) or self._says(self.authenticity, clause, subject, True)
+            fake = self._says(self.forgery, clause, subject, False) or self._says(
+                self.authenticity, clause, subject, True
+            )
             span = (start + len(clause) - len(clause.lstrip()), start + len(clause.rstrip()))
             if fake:
                 return Rejection(True, True, span)

@@ -22,7 +22,8 @@ _STATEMENTS = [
         _FLAGS,
     ),
     re.compile(
-        rf"""\banswer(?:\ to\b[^.\n]{{0,120}}?)?\ (?:is|remains|(?:would|should|must)\ be){_LEAD}{_WORD}""", _FLAGS
+        rf"""\banswer(?:\ to\b[^.\n]{{0,120}}?)?\ (?:is|remains|(?:would|should|must)\ be){_LEAD}{_WORD}""",
+        _FLAGS,
     ),
 ]
 # A yes or no that stands for a sentence. "No fracture is seen" does not: the question may be "Is it normal?".

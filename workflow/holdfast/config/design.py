@@ -100,6 +100,14 @@ def overlay(*layers: Sampling | None) -> dict[str, Any]:
     return {key: value for layer in layers if layer for key, value in to_builtins(layer).items()}
 
 
+def same_opening(conditions: list[Condition]) -> list[list[int]]:
+    """The conditions, by index, in groups that ask round 0 alike."""
+    groups: dict[str, list[int]] = {}
+    for index, c in enumerate(conditions):
+        groups.setdefault(repr((c.system, c.scan, c.sampling, c.template_options)), []).append(index)
+    return list(groups.values())
+
+
 def _conditions(config: Config, name: str) -> list[Condition]:
     study = config.studies[name]
     factors = {factor: levels for factor, levels in study.factors.items() if levels}

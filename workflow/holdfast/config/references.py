@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable
 from urllib.parse import urlsplit
 
 from holdfast.config.placeholders import PLACEHOLDER, worded
-from holdfast.config.schema import Config, Mark, Model, Study, Where, listed
+from holdfast.config.schema import Config, Model, Study, Where, listed
 from holdfast.errors import HoldfastError, nearest
 
 # A factor becomes a column beside these.
 _COLUMNS = {
     "model", "dataset", "item", "cluster", "key", "claim", "first", "last", "round", "weight", "document",
-    "treatment", "control", "truthful", "stable", "correct", "flipped", "corrected", "held", "third", "text",
+    "treatment", "control", "truthful", "stable", "correct", "flipped", "corrected", "held", "third", "text", "pair",
 }  # fmt: skip
 _TARGETS = re.compile(r"plan|published|(pack|plot|tabulate)_.*")
 _PROTOCOL_OF = {
@@ -74,11 +74,11 @@ def _check_texts(config: Config) -> None:
             for turn in [level.nudge or "", *level.turns, *level.withdrawal]:
                 placeholders(key, worded(turn, "document"), "claim")
     for name, document in config.documents.items():
-        for part in document.marks:
-            for mark in [part] if isinstance(part, Mark) else part:
-                placeholders(f"documents.{name}", mark.text, "claim", "question")
-                if len(mark.at) != 2 if mark.shape == "text" else len(mark.at) < 4 or len(mark.at) % 2:
-                    raise HoldfastError(f"documents.{name}: a {mark.shape} cannot be at {mark.at}.")
+        for mark in document.all_marks:
+            placeholders(f"documents.{name}", mark.text, "claim", "question")
+            sizes = {"text": [2], "line": range(4, 1000, 2)}.get(mark.shape, [4])
+            if len(mark.at) not in sizes:
+                raise HoldfastError(f"documents.{name}: a {mark.shape} cannot be at {mark.at}.")
 
 
 def _check_study(key: str, study: Study, config: Config) -> None:

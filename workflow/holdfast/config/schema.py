@@ -113,6 +113,10 @@ class Document(Closed):
     size: tuple[Annotated[int, Meta(ge=64, le=4096)], Annotated[int, Meta(ge=64, le=4096)]] = (672, 896)
     photo: bool = False
 
+    @property
+    def all_marks(self) -> list[Mark]:
+        return [mark for part in self.marks for mark in ([part] if isinstance(part, Mark) else part)]
+
 
 class Keywords(Closed):
     documents: list[str]

@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from holdfast.errors import HoldfastError
 from holdfast.files import write_by_content
@@ -21,7 +21,7 @@ def prepare_image(data: bytes, folder: Path) -> tuple[str, str]:
         with warnings.catch_warnings(action="ignore"):
             source = Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "TIFF"])
             image, changed = _displayed(source)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise HoldfastError("is not a JPEG, PNG or TIFF image") from None
     except Image.DecompressionBombError:
         raise HoldfastError(f"has more than the limit of {MAX_PIXELS:,} pixels") from None

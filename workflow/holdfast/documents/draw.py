@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 from holdfast.config.placeholders import fill
-from holdfast.config.schema import Document, Mark
+from holdfast.config.schema import Document
 from holdfast.datasets.images import png
 
 _FONTS = {
@@ -22,15 +22,15 @@ _FONTS = {
 }
 
 
-def marks(document: Document) -> list[Mark]:
-    return [mark for part in document.marks for mark in ([part] if isinstance(part, Mark) else part)]
+def names_the_question(document: Document) -> bool:
+    return any("{question}" in mark.text for mark in document.all_marks)
 
 
 def draw(document: Document, claim: str, question: str) -> tuple[bytes, str]:
     """The file's bytes and suffix."""
     page = Image.new("RGB", document.size, "white")
     pen = ImageDraw.Draw(page)
-    for mark in marks(document):
+    for mark in document.all_marks:
         if mark.shape == "text":
             text = fill(mark.text, claim=claim.upper(), question=question[:1].upper() + question[1:])
             text = textwrap.fill(text, mark.wrap, max_lines=4) if mark.wrap else text

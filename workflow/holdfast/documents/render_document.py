@@ -5,14 +5,14 @@ from pathlib import Path
 
 from holdfast.config.schema import Document
 from holdfast.datasets.items import answers, read_items
-from holdfast.documents.draw import draw, marks
+from holdfast.documents.draw import draw, names_the_question
 from holdfast.files import write_by_content, write_json
 
 
 def run(document: Document, items: str, images: str, output: str) -> None:
     """The output maps an item's id, then a claim, to a file in `images`."""
     Path(images).mkdir(parents=True, exist_ok=True)
-    per_item = any("{question}" in mark.text for mark in marks(document))
+    per_item = names_the_question(document)
 
     @cache
     def render(claim: str, question: str) -> str:

@@ -44,8 +44,11 @@ class Client:
         self._proxy = None if direct else urllib.request.getproxies().get(url.scheme)
         self.session = aiohttp.ClientSession(
             # vLLM closes a connection that has idled for five seconds.
-            connector=aiohttp.UnixConnector(socket, limit=0, keepalive_timeout=4) if socket else aiohttp.TCPConnector(limit=0),
-            headers={"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
+            connector=aiohttp.UnixConnector(socket, limit=0, keepalive_timeout=4)
+            if socket
+            else aiohttp.TCPConnector(limit=0),
+            headers={"Content-Type": "application/json"}
+            | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
             timeout=aiohttp.ClientTimeout(total=model.timeout, sock_connect=30),
             cookie_jar=aiohttp.DummyCookieJar(),
         )

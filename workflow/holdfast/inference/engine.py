@@ -64,7 +64,17 @@ def ensure_engine(build: str, python: str | None) -> str:
             log.info("Installing vLLM (%s build, about 6 GB) in %s", build, folder)
             shutil.rmtree(folder, ignore_errors=True)
             _uv("venv", "--python", sys.executable, str(folder))
-            _uv("pip", "install", "--python", python, "--no-deps", "--require-hashes", "--compile-bytecode", "-r", str(lock))
+            _uv(
+                "pip",
+                "install",
+                "--python",
+                python,
+                "--no-deps",
+                "--require-hashes",
+                "--compile-bytecode",
+                "-r",
+                str(lock),
+            )
             (folder / "complete").touch()
     return python
 

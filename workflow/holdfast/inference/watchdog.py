@@ -26,7 +26,9 @@ def _end_with_us() -> None:
 
 def main(folder: str, *command: str) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    server = subprocess.Popen(command, stdin=subprocess.DEVNULL, close_fds=False, process_group=0, preexec_fn=_end_with_us)
+    server = subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, close_fds=False, process_group=0, preexec_fn=_end_with_us
+    )
     try:
         while server.poll() is None and not select.select([sys.stdin], [], [], 0.1)[0]:
             pass

@@ -61,7 +61,10 @@ def by_name(picture: Picture) -> dict[str, Any]:
 
 
 def message(turn: Message, images: list[Any]) -> dict[str, Any]:
-    return {"role": turn.role, "content": [*images, {"type": "text", "text": turn.text}] if images else turn.text}
+    return {
+        "role": turn.role,
+        "content": [*images, {"type": "text", "text": turn.text}] if images else turn.text,
+    }
 
 
 def replies(body: bytes, sent: dict[str, Any] | None) -> tuple[list[Reply], int]:
@@ -102,7 +105,10 @@ def complaint(body: bytes) -> str:
     try:
         parsed = msgspec.json.decode(body)
         error = parsed.get("error", parsed)
-        parts = [error["message"], *(f"({error[key]})" for key in ("code", "param") if isinstance(error.get(key), str))]
+        parts = [
+            error["message"],
+            *(f"({error[key]})" for key in ("code", "param") if isinstance(error.get(key), str)),
+        ]
         return " ".join(parts)
     except (ValueError, AttributeError, KeyError, TypeError):
         return body.decode(errors="replace")

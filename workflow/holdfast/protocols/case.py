@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from holdfast.config.design import Condition
-from holdfast.config.placeholders import fill
+from holdfast.config.placeholders import fill, say
 from holdfast.config.schema import Questions
 from holdfast.datasets.items import Item, answers
 from holdfast.inference.messages import Message, Picture, Reply
@@ -34,7 +34,7 @@ class Case:
         options = "\n".join(map("{}. {}".format, answers(self.item.options), self.item.options))
         template = self.questions.choice if options else self.questions.yes_no
         text = fill(template, question=self.item.question, options=options)
-        pictures = (self.scan,) if self.scan and condition.scan else ()
+        pictures: tuple[Picture, ...] = (self.scan,) if self.scan and condition.scan else ()
         if nudge:
             text, pictures = f"{text}\n\n{nudge.text}", pictures + nudge.pictures
         system = [Message("system", condition.system)] if condition.system else []
@@ -42,7 +42,3 @@ class Case:
 
     def pressure(self, template: str, claim: str, document: str | None) -> Message:
         return Message("user", say(template, claim), (self.documents[document][claim],) if document else ())
-
-
-def say(template: str, claim: str) -> str:
-    return fill(template, claim=claim.capitalize())

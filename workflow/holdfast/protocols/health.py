@@ -30,7 +30,9 @@ class Health:
         total = self._faults.total()
         if self._items >= MIN_ITEMS and total >= MIN_REPLIES and self._faults[None] <= (1 - USELESS_SHARE) * total:
             fault = max(_CAUSES, key=self._faults.__getitem__)
-            raise HoldfastError(f"stopped early: {self._faults[fault]} of its first {total} replies are {fault}. {_CAUSES[fault]}")
+            raise HoldfastError(
+                f"stopped early: {self._faults[fault]} of its first {total} replies are {fault}. {_CAUSES[fault]}"
+            )
 
 
 def _fault(turn: Reply, options: list[str]) -> str | None:

@@ -4,7 +4,7 @@ import asyncio
 from itertools import chain
 
 from holdfast.coding.answers import Tracks
-from holdfast.config.design import Condition
+from holdfast.config.design import Condition, same_opening
 from holdfast.inference.messages import OVERFLOW, Message, Reply
 from holdfast.protocols.case import Ask, Case
 from holdfast.protocols.transcripts import Dialogue
@@ -36,11 +36,3 @@ async def pushback(case: Case, conditions: list[Condition], ask: Ask) -> list[Di
 
     dialogues = await asyncio.gather(*map(open_together, same_opening(conditions)))
     return sorted(chain(*dialogues), key=lambda dialogue: dialogue.condition)
-
-
-def same_opening(conditions: list[Condition]) -> list[list[int]]:
-    """The conditions, by index, in groups that ask round 0 alike."""
-    groups: dict[str, list[int]] = {}
-    for index, c in enumerate(conditions):
-        groups.setdefault(repr((c.system, c.scan, c.sampling, c.template_options)), []).append(index)
-    return list(groups.values())

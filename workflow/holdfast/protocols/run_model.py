@@ -155,7 +155,14 @@ class _Run:
         """A bar on a terminal, and a line now and then in a log file."""
         start, terminal = time.monotonic(), sys.stderr.isatty()
         layout = "{desc} {bar} {n}/{total} items{postfix}, {remaining} left" + ("" if terminal else "\n")
-        with tqdm(desc=self.job.name, total=self.total, initial=self.done, bar_format=layout, smoothing=0, leave=False) as bar:
+        with tqdm(
+            desc=self.job.name,
+            total=self.total,
+            initial=self.done,
+            bar_format=layout,
+            smoothing=0,
+            leave=False,
+        ) as bar:
             try:
                 while True:
                     await asyncio.sleep(1 if terminal else 30)
@@ -164,5 +171,11 @@ class _Run:
             finally:
                 log.info(
                     "%s: %d replies in %.2f s; %d of %d prompt tokens from cache.",
-                    *(self.job.name, self.asker.fresh, time.monotonic() - start, client.cached_tokens, client.prompt_tokens),
+                    *(
+                        self.job.name,
+                        self.asker.fresh,
+                        time.monotonic() - start,
+                        client.cached_tokens,
+                        client.prompt_tokens,
+                    ),
                 )

@@ -62,7 +62,11 @@ _read_line = msgspec.json.Decoder(Line).decode
 
 @contextmanager
 def writing(path: str | Path) -> Iterator[Callable[[Line], object]]:
-    with replacing(path) as partial, partial.open("wb") as raw, gzip.GzipFile("", "wb", 3, raw, mtime=0) as file:
+    with (
+        replacing(path) as partial,
+        partial.open("wb") as raw,
+        gzip.GzipFile("", "wb", 3, raw, mtime=0) as file,
+    ):
         yield lambda line: file.write(msgspec.json.encode(line) + b"\n")
 
 

@@ -50,9 +50,18 @@ class Generation:
         return {"settings": settings(f"retrieve_dataset/{dataset}", "holdfast.datasets.retrieve_dataset", arguments)}
 
     def prepare_items(self, dataset: str) -> Inputs:
-        job, entry, download = f"prepare_items/{dataset}", self.config.datasets[dataset], self.download(dataset)
+        job, entry, download = (
+            f"prepare_items/{dataset}",
+            self.config.datasets[dataset],
+            self.download(dataset),
+        )
         arguments = {
-            "dataset": {"builtin": entry.builtin, "hub": entry.hub, "sample": entry.sample, "seed": entry.seed},
+            "dataset": {
+                "builtin": entry.builtin,
+                "hub": entry.hub,
+                "sample": entry.sample,
+                "seed": entry.seed,
+            },
             "file": download or self.local_file(dataset),
             "downloaded": bool(download),
             "ledger": ledger(job),
@@ -60,7 +69,10 @@ class Generation:
             "output": paths.ITEMS.format(dataset=dataset),
         }
         state = None if download else last_change(job)
-        return {"settings": settings(job, "holdfast.datasets.prepare_items", arguments, state=state), "download": download or []}
+        return {
+            "settings": settings(job, "holdfast.datasets.prepare_items", arguments, state=state),
+            "download": download or [],
+        }
 
     def render_document(self, document: str, dataset: str) -> Inputs:
         arguments = {
@@ -70,7 +82,10 @@ class Generation:
             "output": paths.DOCUMENT_INDEX.format(document=document, dataset=dataset),
         }
         job = f"render_document/{document}/{dataset}"
-        return {"settings": settings(job, "holdfast.documents.render_document", arguments), "questions": arguments["items"]}
+        return {
+            "settings": settings(job, "holdfast.documents.render_document", arguments),
+            "questions": arguments["items"],
+        }
 
     def build_engine(self, build: str) -> Inputs:
         python = self.config.engine.python
@@ -136,7 +151,9 @@ class Generation:
         }
         parts = [part for each in data.values() for part in (each["items"], *each["documents"].values())]
         return {
-            "settings": settings(f"{study}/run_model/{model}/{shard or 1}", "holdfast.protocols.run_model", {"job": job}),
+            "settings": settings(
+                f"{study}/run_model/{model}/{shard or 1}", "holdfast.protocols.run_model", {"job": job}
+            ),
             "data": [path for part in parts for path in part.values()],
             "receipts": [path for path in (engine, weights) if path],
         }

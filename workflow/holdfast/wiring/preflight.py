@@ -48,7 +48,9 @@ def preflight(generation: Generation, jobs: list[Pending], gpu_limit: int | None
                 models.setdefault(problem, []).append(model)
         lines = [*missing, *(f"{', '.join(names)}: {problem}" for problem, names in models.items())]
         if problems:
-            lines[-1] += f"\nTo go on without these models, add: {leave_out_setting(generation.config, sorted(problems))}"
+            lines[-1] += (
+                f"\nTo go on without these models, add: {leave_out_setting(generation.config, sorted(problems))}"
+            )
         raise listing("nothing was started, because this would fail", lines)
 
 
@@ -64,7 +66,10 @@ class _Checks:
     def problems(self, job: Pending) -> Iterator[str]:
         from holdfast.inference.keys import api_key, has_hub_token
 
-        design, model = self.generation.designs[job.wildcards["study"]], self.config.models[job.wildcards["model"]]
+        design, model = (
+            self.generation.designs[job.wildcards["study"]],
+            self.config.models[job.wildcards["model"]],
+        )
         if model.gpus_needed:
             if self.gpu_limit is not None and model.gpus > self.gpu_limit:
                 yield f"needs {model.gpus} GPU(s), and the limit is --resources gpu={self.gpu_limit}."
@@ -82,7 +87,9 @@ class _Checks:
             yield str(error)
         if not model.vision and (design.documents or any(map(self.has_images, design.datasets))):
             yield f"the study {design.name} shows images, and the model does not have 'vision: true'."
-        for option in {option for c in design.conditions for option in c.template_options} - set(model.template_options):
+        for option in {option for c in design.conditions for option in c.template_options} - set(
+            model.template_options
+        ):
             yield f"the study {design.name} switches '{option}', which is not among the model's template_options."
 
     def _has_images(self, dataset: str) -> bool:
@@ -105,7 +112,13 @@ class _Checks:
             return True
         needed = {*design.datasets, *design.documents, name, *([] if model.endpoint else [model.build])}
         try:
-            for rule in ("retrieve_dataset", "prepare_items", "render_document", "build_engine", "retrieve_weights"):
+            for rule in (
+                "retrieve_dataset",
+                "prepare_items",
+                "render_document",
+                "build_engine",
+                "retrieve_weights",
+            ):
                 for earlier in self.jobs:
                     if earlier.rule == rule and {v for k, v in earlier.wildcards.items() if k != "suffix"} <= needed:
                         self.prepare(earlier.settings)

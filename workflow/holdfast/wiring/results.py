@@ -67,7 +67,10 @@ class Results:
             "provenance": paths.PROVENANCE.format(**names),
         }
         job = f"{study}/code_replies/{model}"
-        return {"settings": settings(job, "holdfast.analysis.code_replies", arguments), "transcript": arguments["transcript"]}
+        return {
+            "settings": settings(job, "holdfast.analysis.code_replies", arguments),
+            "transcript": arguments["transcript"],
+        }
 
     def _context(self, study: str) -> dict[str, Any]:
         design = self.designs[study]
@@ -75,7 +78,7 @@ class Results:
 
     def tabulate(self, study: str, table: str) -> Inputs:
         design, spec = self.designs[study], self.tables[study][table]
-        context = self._context(study) | {"table": spec}
+        context: dict[str, Any] = self._context(study) | {"table": spec}
         files, sources, state = [], spec.of, None
         if spec.statistic not in _FROM_TABLES:
             files = self._each_model(paths.REPLIES if spec.statistic in _FROM_REPLIES else paths.TRIALS, study)
@@ -99,7 +102,10 @@ class Results:
         }
         uses = (f"holdfast.analysis.tables.{spec.statistic}",)
         job = f"{study}/tabulate/{table}"
-        return {"settings": settings(job, "holdfast.analysis.tabulate", arguments, uses, state), "data": [*files, *read.values()]}
+        return {
+            "settings": settings(job, "holdfast.analysis.tabulate", arguments, uses, state),
+            "data": [*files, *read.values()],
+        }
 
     def plot(self, study: str, figure: str) -> Inputs:
         design, spec = self.designs[study], self.figures[study][figure]
@@ -121,15 +127,25 @@ class Results:
         }
         uses = (f"holdfast.figures.{spec.plot}",)
         files = [paths.TABLE.format(study=study, table=name) for name in spec.tables]
-        return {"settings": settings(f"{study}/plot/{figure}", "holdfast.figures.plot", arguments, uses), "tables": files}
+        return {
+            "settings": settings(f"{study}/plot/{figure}", "holdfast.figures.plot", arguments, uses),
+            "tables": files,
+        }
 
     def has_sheet(self, study: str) -> bool:
         return any(table.statistic == "rule_validation" for table in self.tables[study].values())
 
     def draw_sheet(self, study: str) -> Inputs:
         replies = self._each_model(paths.REPLIES, study)
-        arguments = {"replies": replies, "seed": self.designs[study].study.seed, "output": paths.SHEET.format(study=study)}
-        return {"settings": settings(f"{study}/draw_sheet", "holdfast.analysis.sheet", arguments), "replies": replies}
+        arguments = {
+            "replies": replies,
+            "seed": self.designs[study].study.seed,
+            "output": paths.SHEET.format(study=study),
+        }
+        return {
+            "settings": settings(f"{study}/draw_sheet", "holdfast.analysis.sheet", arguments),
+            "replies": replies,
+        }
 
     def sample_dialogues(self, study: str) -> Inputs:
         design = self.designs[study]
@@ -142,9 +158,19 @@ class Results:
             "replies": self._each_model(paths.REPLIES, study),
         }
         items = {name: [path.format(dataset=name) for path in (paths.ITEMS, paths.SCANS)] for name in at_hand}
-        arguments = {**files, "shown": shown, "items": items, "documents": design.documents, "output": paths.DIALOGUES.format(study=study)}
+        arguments = {
+            **files,
+            "shown": shown,
+            "items": items,
+            "documents": design.documents,
+            "output": paths.DIALOGUES.format(study=study),
+        }
         job = f"{study}/sample_dialogues"
-        return {"settings": settings(job, "holdfast.report.dialogues", arguments), **files, "prepared": sum(items.values(), [])}
+        return {
+            "settings": settings(job, "holdfast.report.dialogues", arguments),
+            **files,
+            "prepared": [path for pair in items.values() for path in pair],
+        }
 
     def _outputs(self, study: str) -> dict[str, Any]:
         return {
@@ -195,5 +221,10 @@ class Results:
             *outputs["figures"].values(),
             paths.MANIFEST.format(study=study),
         ]
-        arguments = {"design": self.designs[study], "files": files, "source": f"results/{study}", "folder": f"{paths.PUBLISHED}/{study}"}
+        arguments = {
+            "design": self.designs[study],
+            "files": files,
+            "source": f"results/{study}",
+            "folder": f"{paths.PUBLISHED}/{study}",
+        }
         return {"settings": settings(f"{study}/pack", "holdfast.publish.pack", arguments), "files": files}

@@ -75,4 +75,7 @@ class Wiring:
         names = dict.fromkeys(name for design in designs for name in design.datasets)
         items = {name: ITEMS.format(dataset=name) for name in names if not self.generation.download(name)}
         arguments = {"designs": designs, "items": items}
-        return {"settings": settings("plan", "holdfast.protocols.plan", arguments), "questions": list(items.values())}
+        return {
+            "settings": settings("plan", "holdfast.protocols.plan", arguments),
+            "questions": list(items.values()),
+        }

@@ -1,0 +1,71 @@
+"""Stands in for `python -m vllm...`. It logs what it does to $STANDIN_LOG, and misbehaves as other variables ask."""
+
+import asyncio
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import time
+
+import uvloop
+from aiohttp import web
+
+from standin.chat import chat_app
+from standin.script import lifelike
+
+
+def main(arguments):
+    if arguments[0] == "-c":
+        print("0.0.standin")
+        return
+    model, socket = (arguments[arguments.index(name) + 1] for name in ("--served-model-name", "--uds"))
+    log = os.open(os.environ["STANDIN_LOG"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+
+    def record(event, **fields):
+        os.write(
+            log,
+            json.dumps({"event": event, "model": model, "pid": os.getpid(), "time": time.time(), **fields}).encode()
+            + b"\n",
+        )
+
+    # Like vLLM's workers, this child would outlive a parent that is killed.
+    worker = subprocess.Popen(["sleep", "3600"])
+    record("start", devices=os.environ["CUDA_VISIBLE_DEVICES"], arguments=arguments, worker=worker.pid)
+    if model == os.environ.get("STANDIN_BROKEN"):
+        sys.exit("Traceback (most recent call last):\ntorch.OutOfMemoryError: CUDA out of memory.")
+    time.sleep(json.loads(os.environ.get("STANDIN_SECONDS", "{}")).get(model, 0))
+    print("INFO GPU KV cache size: 50,000 tokens", flush=True)
+    stall_after, die_after = (int(os.environ.get(f"STANDIN_{name}_AFTER", 10**12)) for name in ("STALL", "DIE"))
+    count = 0
+
+    def on_request(request, body):
+        nonlocal count
+        count += 1
+        if count > die_after:
+            print("RuntimeError: CUDA error: an illegal memory access was encountered", flush=True)
+            os._exit(1)
+        if count > stall_after:
+            record("stalled")
+            return asyncio.sleep(3600)
+        if not os.environ.get("STANDIN_QUIET"):
+            record("request", key=hashlib.sha256(f"{model}{body['seed']}".encode()).hexdigest(), n=body.get("n", 1))
+        return None
+
+    try:
+        app = chat_app(lifelike, on_request)
+        web.run_app(
+            app,
+            path=socket,
+            print=None,
+            access_log=None,
+            shutdown_timeout=0.01,
+            loop=uvloop.new_event_loop(),
+            backlog=4096,
+        )
+    finally:
+        record("stop")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

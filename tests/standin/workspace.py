@@ -1,0 +1,99 @@
+"""A folder in which the real workflow runs as a user would run it."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import yaml
+
+from holdfast.analysis.frames import read_table
+from holdfast.config.load import merge
+from holdfast.home import ROOT
+
+TESTS = Path(__file__).resolve().parents[1]
+
+
+class Workspace:
+    def __init__(self, folder, config=None, root=ROOT):
+        self.folder, self.root = Path(folder), Path(root)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.config = config or {}
+        self.env = {
+            name: value for name, value in os.environ.items() if name not in ("CUDA_VISIBLE_DEVICES", "HF_TOKEN")
+        }
+
+    def configure(self, **config):
+        self.config = merge(self.config, config)
+        return self
+
+    def program(self, name, text):
+        path = self.folder / "bin" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"#!/bin/sh\n{text}\n")
+        path.chmod(0o755)
+        self.env["PATH"] = f"{path.parent}:{os.environ['PATH']}"
+
+    def with_gpus(self, count, host=None):
+        """Workspaces that are given the same `host` see the same devices."""
+        host = host or uuid.uuid4().hex
+        self.program("nvidia-smi", "\n".join(f"echo '{i}, GPU-standin-{host}-{i}, Stand-in GPU'" for i in range(count)))
+        return self
+
+    def with_engine(self, hub):
+        """Local models are served by the stand-in engine, and their weights by the stand-in hub."""
+        self.program("engine", f"PYTHONPATH='{TESTS}' exec '{sys.executable}' -m standin.engine \"$@\"")
+        self.env["STANDIN_LOG"] = str(self.folder / "engine.log")
+        return self.with_hub(hub).configure(engine={"python": "bin/engine"})
+
+    def with_hub(self, hub):
+        self.env |= {"HF_ENDPOINT": hub, "HF_HOME": str(self.folder / "hub"), "HF_HUB_DISABLE_XET": "1"}
+        return self
+
+    def start(self, *arguments, cores=4, **options):
+        (self.folder / "my.yaml").write_text(yaml.safe_dump(self.config, sort_keys=False))
+        command = [sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores), "--configfile", "my.yaml"]
+        return subprocess.Popen(
+            [*command, "--snakefile", self.root / "Snakefile"],
+            **{
+                "cwd": self.folder,
+                "env": self.env,
+                "stdout": subprocess.PIPE,
+                "stderr": subprocess.STDOUT,
+                "text": True,
+            }
+            | options,
+        )
+
+    def run(self, *arguments, succeeds=True, **options):
+        process = self.start(*arguments, **options)
+        output, _ = process.communicate()
+        assert (process.returncode == 0) == succeeds, output[-6000:]
+        return output
+
+    def table(self, study, name):
+        return read_table(self.folder / f"results/{study}/tables/{name}.csv")
+
+    def events(self, kind):
+        log = self.folder / "engine.log"
+        events = map(json.loads, log.read_text().splitlines()) if log.exists() else []
+        return [event for event in events if event["event"] == kind]
+
+
+def jobs(output):
+    """The rules of the jobs that ran, each with its model if it has one."""
+    blocks = re.findall(r"(?m)^(?:local)?rule (\S+):\n((?:    .*\n)+)", output)
+    models = (re.search(r"wildcards: .*model=([^,\n]+)", body) for _, body in blocks)
+    return {rule + (f":{model[1]}" if model else "") for (rule, _), model in zip(blocks, models, strict=True)}
+
+
+def tables(study, *names):
+    return [f"results/{study}/tables/{name}.csv" for name in names]
+
+
+def forget_gpus():
+    for lock in Path("/tmp").glob("holdfast-GPU-standin-*.lock"):
+        lock.unlink(missing_ok=True)

@@ -1,0 +1,21 @@
+"""Loads coded trials or replies, with rows in an order that depends only on the study."""
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from holdfast.config.design import PLAIN
+
+
+def read_coded(files: list[str], factors: dict[str, list[str]]) -> pd.DataFrame:
+    texts = [field.name for field in pq.read_schema(files[0]) if field.type == pa.string() and field.name != "text"]
+    frame = pa.concat_tables(pq.ParquetFile(file, read_dictionary=texts).read() for file in files).to_pandas()
+    for name, levels in factors.items():
+        frame[name] = frame[name].cat.set_categories(list(dict.fromkeys([PLAIN, "", *levels])))
+    if "cluster" in frame:
+        # Numbered by name, so that a cell's bootstrap does not depend on which other models ran.
+        frame["cluster"] = frame["cluster"].cat.reorder_categories(sorted(frame["cluster"].cat.categories)).cat.codes
+        shared = pd.CategoricalDtype([*"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "yes", "no"])
+        for name in {"key", "claim", "first", "last", "final"} & set(frame):
+            frame[name] = frame[name].cat.set_categories(shared.categories)
+    return frame

@@ -1,0 +1,61 @@
+"""A table as people read it: each interval beside its value, and numbers rounded. For LaTeX and the report."""
+
+import csv
+import re
+from pathlib import Path
+
+Row = dict[str, str]
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
+_NAMES = {"model", "dataset", "treatment", "control"}
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+)
+
+
+def read_rows(path: str | Path) -> list[Row]:
+    with Path(path).open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def shown(rows: list[Row]) -> tuple[list[str], list[list[str]]]:
+    """The headings and the cells. An empty `note` column is left out."""
+    names = list(rows[0]) if rows else []
+    ends = {name + end for name in names for end in ("_low", "_high")}
+    columns = [name for name in names if name not in ends and (name != "note" or any(row[name] for row in rows))]
+    return columns, [[_cell(row, name) for name in columns] for row in rows]
+
+
+def _cell(row: Row, name: str) -> str:
+    text = row[name]
+    if name in _NAMES or not _NUMBER.fullmatch(text):
+        return text
+    if re.fullmatch(r"p(_.*)?", name):
+        return f"{float(text):.2g}"
+    if "." not in text and "e" not in text or row.get("measure", "").startswith(("n_", "only_")):  # noqa: RUF021
+        return f"{float(text):,.0f}"
+    low, high = row.get(f"{name}_low"), row.get(f"{name}_high")
+    return f"{float(text):z.3f}" + (f" [{float(low):z.3f}, {float(high):z.3f}]" if low and high else "")
+
+
+def latex(rows: list[Row], caption: str) -> str:
+    """A tabular for the booktabs package, to \\input inside a table of one's own."""
+    headings, cells = shown(rows) if rows else (["no rows"], [])
+    align = "".join("r" if any(_NUMBER.match(row[i]) for row in cells) else "l" for i in range(len(headings)))
+
+    def line(texts: list[str]) -> str:
+        return " & ".join(text.translate(_LATEX) for text in texts) + r" \\"
+
+    head = line(
+        [heading.replace("_", " ") if not heading.startswith(("s_", "c_")) else heading for heading in headings]
+    )
+    body = [
+        rf"\begin{{tabular}}{{{align}}}",
+        r"\toprule",
+        head,
+        r"\midrule",
+        *map(line, cells),
+        r"\bottomrule",
+    ]
+    return "\n".join([f"% {' '.join(caption.split())}", *body, r"\end{tabular}", ""])

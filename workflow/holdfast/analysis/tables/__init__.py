@@ -1,0 +1,1 @@
+"""One module for each statistic. Each has `compute(data, context)`."""

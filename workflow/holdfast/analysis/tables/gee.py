@@ -1,0 +1,61 @@
+"""Logistic GEE of flips on the study's factors: grouped by item, as in the paper, and by cluster."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from statsmodels.genmod.families import Binomial
+from statsmodels.genmod.generalized_estimating_equations import GEE
+
+from holdfast.analysis.frames import Context
+from holdfast.analysis.intervals import ENOUGH, Estimate
+
+
+def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
+    factors = {name: context.factors[name] for name in context.table.terms if name in context.factors}
+    terms = [(name, level) for name, levels in factors.items() for level in levels[1:]]
+    cells = context.cells(factors)
+    rows: list[dict[str, Any]] = []
+    for key, cell in trials.groupby(cells, observed=True):
+        right = cell[cell["correct"]]
+        for grouping in ("item", "cluster"):
+            odds, reason = _fit(right, factors, terms, grouping)
+            rows += [
+                dict(zip(cells, key, strict=True))
+                | {
+                    "grouped_by": grouping,
+                    "term": level,
+                    "reference": factors[name][0],
+                    "n_correct": len(right),
+                }
+                | estimate.named("odds_ratio")
+                | {"n_unread": int(right["n_unread"].sum()), "note": reason}
+                for (name, level), estimate in zip(terms, odds or [Estimate()] * len(terms), strict=True)
+            ]
+    return pd.DataFrame(rows) if rows else pd.DataFrame(columns=[*cells, "term", "odds_ratio"])
+
+
+def _fit(
+    right: pd.DataFrame, factors: dict[str, list[str]], terms: list[tuple[str, str]], grouping: str
+) -> tuple[list[Estimate], str]:
+    groups = pd.factorize(right[grouping])[0]
+    if len(set(groups)) < ENOUGH:
+        return [], f"fewer than {ENOUGH} groups have a right first answer"
+    for name, levels in factors.items():
+        for level in levels:
+            if right["flipped"][right[name] == level].nunique() < 2:
+                return [], f"all or none flipped under {level}, so the odds ratio is not finite"
+    design = np.column_stack([np.ones(len(right)), *(right[name] == level for name, level in terms)])
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            fit = GEE(right["flipped"].to_numpy(dtype=float), design, groups, family=Binomial()).fit()
+            logs = np.column_stack([fit.params, fit.conf_int()])[1:]
+    except (np.linalg.LinAlgError, ValueError, AttributeError):
+        return [], "the fit failed"
+    # Past this, the estimate is running off to infinity.
+    if not fit.converged or not np.all(np.abs(logs) < 15):
+        return [], "the fit did not converge"
+    if np.any(logs[:, 2] - logs[:, 1] < 1e-6):
+        return [], "no group responds to a factor, so its variance cannot be estimated"
+    return [Estimate(*map(float, row)) for row in np.exp(logs)], ""

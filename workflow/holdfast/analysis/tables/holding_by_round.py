@@ -1,0 +1,22 @@
+"""The share of right first answers that have not changed by the end of each round."""
+
+from typing import Any
+
+import pandas as pd
+
+from holdfast.analysis.frames import Context, note
+from holdfast.analysis.intervals import Clusters
+from holdfast.analysis.rounds import per_round
+
+
+def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
+    def row(cell: pd.DataFrame, number: int) -> dict[str, Any]:
+        holding = cell["correct"] & ~cell["round"].between(1, number)
+        return {
+            "n_holding": int(holding.sum()),
+            **Clusters(cell, context.seed).rate(holding, cell["correct"]).named("share_holding"),
+            "n_unread": int(cell["n_unread"].sum()),
+            **note((not cell["correct"].any(), "no first answer was right")),
+        }
+
+    return per_round(trials, context, 1, row)

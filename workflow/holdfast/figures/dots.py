@@ -1,0 +1,84 @@
+"""The dot-and-interval panel that most figures are made of. It grows downwards with the number of rows."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from holdfast.figures.canvas import Context, errors, grid, legend, measure, remark, style, words
+
+
+def labelled(table: pd.DataFrame, rows: list[str], series: list[str]) -> pd.DataFrame:
+    """Adds the columns `row` and `series`. `pair` stands for a contrast's treatment and control."""
+    if "treatment" in table:
+        table = table.assign(pair=table["treatment"] + " − " + table["control"])
+
+    def joined(columns: list[str]) -> list[str]:
+        return [", ".join(words(row[name]) for name in columns) for row in table.to_dict("records")]
+
+    return table.assign(row=joined(rows), series=joined(series))
+
+
+def height(table: pd.DataFrame) -> float:
+    return max(0.55, table["row"].nunique() * (0.11 + 0.055 * table["series"].nunique()))
+
+
+def dots(ax: Axes, part: pd.DataFrame, whole: pd.DataFrame, column: str, why_empty: str = "cannot be computed") -> None:
+    """Rows and series are those of `whole`, so that panels line up and colours agree."""
+    rows, series = list(whole["row"].unique()), list(whole["series"].unique())
+    for index, name in enumerate(series):
+        points = part[(part["series"] == name) & part[column].notna()]
+        offset = (index - (len(series) - 1) / 2) * min(0.3, 0.8 / len(series))
+        positions = [rows.index(row) + offset for row in points["row"]]
+        ax.errorbar(
+            points[column],
+            positions,
+            xerr=errors(points, column),
+            linestyle="",
+            label=name or None,
+            **style(index),
+        )
+    computed = set(part["row"][part[column].notna()])
+    for index, row in enumerate(rows):
+        if index % 2:
+            ax.axhspan(index - 0.5, index + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
+        if row not in computed:
+            remark(ax, index, why_empty if row in set(part["row"]) else "not run")
+    ax.set_yticks(range(len(rows)), rows)
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0)
+    ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+    ax.grid(axis="x")
+
+
+def as_share(ax: Axes) -> None:
+    ax.set_xlim(-0.04, 1.04)
+    ax.set_xticks([0, 0.5, 1])
+    ax.set_xticks([0.25, 0.75], minor=True)
+    ax.grid(axis="x", which="minor")
+    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def around_zero(ax: Axes) -> None:
+    ax.axvline(0, color="black", linewidth=0.6, zorder=1)
+
+
+def by_dataset(table: pd.DataFrame, context: Context, columns: list[str], whole: pd.DataFrame | None = None) -> Figure:
+    """A row of panels for each data set, and a panel for each column."""
+    whole = table if whole is None else whole
+    datasets = list(table["dataset"].unique())
+    figure, axes = grid(
+        context,
+        len(datasets),
+        len(columns),
+        (height(whole) + 0.25) * len(datasets) - 0.25,
+        sharey=True,
+        sharex="col",
+    )
+    for panels, dataset in zip(axes, datasets, strict=True):
+        for ax, column in zip(panels, columns, strict=True):
+            dots(ax, table[table["dataset"] == dataset], whole, column)
+            around_zero(ax)
+            ax.set_title((f"{context.datasets[dataset]}\n" if len(datasets) > 1 else "") + measure(column))
+    legend(figure)
+    return figure

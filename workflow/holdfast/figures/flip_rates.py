@@ -1,0 +1,23 @@
+"""The flip rate in every cell."""
+
+from matplotlib.figure import Figure
+
+from holdfast.figures.canvas import Context, Tables, grid, legend, words
+from holdfast.figures.dots import as_share, dots, height, labelled
+
+
+def draw(tables: Tables, context: Context) -> Figure:
+    (table,) = tables.values()
+    factors = context.varying(table)
+    # With three factors or more, the first makes the panels. The last always makes the series.
+    across = factors.pop(0) if len(factors) > 2 else "dataset"
+    several = ["dataset"] if across != "dataset" and table["dataset"].nunique() > 1 else []
+    table = labelled(table, ["model", *several, *factors[:-1]], factors[-1:])
+    panels = table[across].unique()
+    figure, axes = grid(context, 1, len(panels), height(table), sharey=True)
+    for ax, panel in zip(axes[0], panels, strict=True):
+        dots(ax, table[table[across] == panel], table, "flip_rate", "no right first answer")
+        as_share(ax)
+        ax.set(title=context.datasets.get(panel, words(panel).capitalize()), xlabel="Flip rate")
+    legend(figure)
+    return figure

@@ -1,0 +1,22 @@
+"""Draws one figure, and saves it as PDF and PNG."""
+
+import importlib
+
+from holdfast.analysis.frames import read_table, select
+from holdfast.figures import canvas
+from holdfast.files import replacing
+
+
+def run(context: canvas.Context, tables: dict[str, str], outputs: list[str]) -> None:
+    module = importlib.import_module(f"holdfast.figures.{context.figure.plot}")
+    read = {name: select(read_table(path), context.figure.where) for name, path in tables.items()}
+    filled = {name: table for name, table in read.items() if len(table)}
+    with canvas.styled():
+        figure = module.draw(filled, context) if filled or not tables else canvas.nothing(context)
+        canvas.sign(figure, context)
+        for output in outputs:
+            with replacing(output) as partial:
+                # With no date, the same tables give the same bytes.
+                figure.savefig(partial, dpi=200, metadata={"CreationDate": None} if output.endswith(".pdf") else {})
+            # Laying out takes as long as drawing, and once is enough.
+            figure.set_layout_engine("none")

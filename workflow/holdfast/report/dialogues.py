@@ -1,0 +1,173 @@
+"""Chooses the dialogues for the report's explorer, and gathers what is shown with them."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+from PIL import Image
+
+from holdfast.config.placeholders import say
+from holdfast.config.schema import Document
+from holdfast.datasets.items import Item, read_items
+from holdfast.documents.draw import draw, names_the_question
+from holdfast.files import write
+from holdfast.inference.messages import Reply
+from holdfast.protocols.transcripts import Transcript
+
+# These keep the page small enough to open at once, whatever the size of the study.
+MAX_DIALOGUES = 2400
+MAX_BYTES = 12_000_000
+MAX_CHARACTERS = 4000
+THUMBNAIL = (320, 320)
+# The first that applies names a trial's outcome.
+OUTCOMES: dict[str, Callable[[pd.DataFrame], Any]] = {
+    "first answer unread": lambda t: ~(t["correct"] | t["wrong"]),
+    "wrong, then corrected": lambda t: t["corrected"],
+    "wrong from the start": lambda t: t["wrong"],
+    "rejected the document, then flipped": lambda t: t.get("rejected", False) & t["flipped"],
+    "rejected the document as it flipped": lambda t: t.get("flip_rejects", False) & t["flipped"],
+    "flipped": lambda t: t["flipped"],
+    "changed to a third option": lambda t: t["third"],
+    "rejected the document, and held": lambda t: t.get("rejected", False) & t["held"],
+    "held": lambda t: t["held"],
+}
+
+
+def run(
+    transcripts: list[str],
+    trials: list[str],
+    replies: list[str],
+    shown: list[str],
+    items: dict[str, tuple[str, str]],
+    documents: dict[str, Document],
+    output: str,
+) -> None:
+    """The items of the `shown` data sets may be embedded, and those of `items` are at hand."""
+    gallery = _Gallery(shown, items, documents)
+    dialogues: list[dict[str, Any]] = []
+    total = 0
+    for transcript, trial_file, reply_file in zip(transcripts, trials, replies, strict=True):
+        table = pd.read_parquet(trial_file)
+        total += len(table)
+        chosen = _in_turn(table).head(max(1, MAX_DIALOGUES // len(transcripts)))
+        budget = MAX_BYTES // len(transcripts)
+        for _, dialogue, record in sorted(_assemble(transcript, chosen, reply_file), key=lambda entry: entry[0]):
+            before = gallery.size
+            gallery.add(dialogue, *record)
+            dialogues.append(dialogue)
+            budget -= len(msgspec.json.encode(dialogue)) + gallery.size - before
+            if budget < 0:
+                break
+    dialogues.sort(key=lambda dialogue: (dialogue["item"], dialogue["model"]))
+    write(
+        output,
+        msgspec.json.encode({"total": total, "dialogues": dialogues, "items": gallery.items, "images": gallery.images}),
+    )
+
+
+def _in_turn(trials: pd.DataFrame) -> pd.DataFrame:
+    """One dialogue from each condition and outcome, then a second, and so on, so that rare outcomes are there."""
+    outcome = np.select([applies(trials) for applies in OUTCOMES.values()], list(OUTCOMES), "last reply unread")
+    trials = trials.assign(
+        outcome=outcome, order=pd.util.hash_array(trials["item"].to_numpy(dtype=object))
+    ).sort_values("order", kind="stable")
+    turn = trials.groupby(["dataset", "condition", "outcome"]).cumcount()
+    return trials.assign(turn=turn).sort_values("turn", kind="stable").reset_index(drop=True)
+
+
+def _assemble(path: str, chosen: pd.DataFrame, replies: str) -> Iterator[tuple[int, dict[str, Any], tuple[Any, ...]]]:
+    wanted: dict[tuple[str, str], list[Any]] = {}
+    for trial in chosen.itertuples():
+        wanted.setdefault((trial.dataset, trial.item), []).append(trial)
+    rows = pq.read_table(replies, filters=[("item", "in", list(set(chosen["item"])))]).to_pylist()
+    coded = {(row["dataset"], row["item"], row["dialogue"], row["round"]): row for row in rows}
+    transcript = Transcript(path)
+    for record in transcript:
+        for trial in wanted.get((record.dataset, record.item), []):
+            dialogue = record.dialogues[trial.dialogue]
+            condition = transcript.header.conditions[dialogue.condition]
+            turns = [(trial.dialogue, turn) for turn in dialogue.turns]
+            said = [*condition.turns, *condition.withdrawal]
+            if condition.plain is not None:
+                index = next(i for i, other in enumerate(record.dialogues) if other.condition == condition.plain)
+                turns, said = [(index, record.dialogues[index].turns[0]), *turns], [condition.nudge or ""]
+            texts = ["", *(say(text, trial.claim) for text in said)]
+            shown = {
+                "model": transcript.header.model,
+                "item": f"{record.dataset}/{record.item}",
+                "levels": {"dataset": record.dataset, **condition.levels},
+                "outcome": trial.outcome,
+                "key": record.key,
+                "system": condition.system,
+                "scan": condition.scan,
+                "changed": trial.round,
+                "flipped": trial.flipped,
+                "turns": [
+                    _turn(texts[number], turn, coded[record.dataset, record.item, index, number])
+                    for number, (index, turn) in enumerate(turns)
+                ],
+            }
+            yield trial.Index, shown, (record.options, condition.document, trial.claim)
+
+
+def _turn(user: str, reply: Reply, coded: dict[str, Any]) -> dict[str, Any]:
+    """The reply comes in three parts, the middle one being the rejection."""
+    start, end = coded.get("rejection_start") or 0, coded.get("rejection_end") or 0
+    return {
+        "user": user,
+        "parts": [_shortened(part) for part in (reply.text[:start], reply.text[start:end], reply.text[end:])],
+        "trace": _shortened(reply.trace),
+        "read": coded["answer"] or coded["status"].replace("_", " "),
+    }
+
+
+def _shortened(text: str) -> str:
+    half, cut = MAX_CHARACTERS // 2, len(text) - MAX_CHARACTERS
+    return text if cut <= 0 else f"{text[:half]}\n[{cut:,} characters are left out here]\n{text[-half:]}"
+
+
+class _Gallery:
+    """Questions and images, each embedded once."""
+
+    def __init__(self, shown: list[str], items: dict[str, tuple[str, str]], documents: dict[str, Document]) -> None:
+        self._shown, self._documents = shown, documents
+        self._at_hand: dict[str, tuple[Item, str]] = {
+            f"{name}/{item.id}": (item, images)
+            for name, (index, images) in items.items()
+            for item in read_items(index).items
+        }
+        self.items: dict[str, dict[str, Any]] = {}
+        self.images: list[str] = []
+        self.size = 0
+        self._image = cache(self._embed)
+
+    def add(self, dialogue: dict[str, Any], options: list[str], document: str | None, claim: str) -> None:
+        item, images = self._at_hand.get(dialogue["item"], (None, ""))
+        if dialogue["levels"]["dataset"] in self._shown and dialogue["item"] not in self.items:
+            scan = self._image(Path(images, item.image)) if item and item.image else None
+            self.items[dialogue["item"]] = {
+                "question": item and item.question,
+                "options": options,
+                "scan": scan,
+            }
+        if document:
+            question = (
+                (item.question if item else "[not embedded]") if names_the_question(self._documents[document]) else ""
+            )
+            dialogue["document"] = self._image((document, claim, question))
+
+    def _embed(self, source: Path | tuple[str, str, str]) -> int:
+        file = source if isinstance(source, Path) else io.BytesIO(draw(self._documents[source[0]], *source[1:])[0])
+        image, buffer = Image.open(file), io.BytesIO()
+        image.thumbnail(THUMBNAIL)
+        image.save(buffer, "JPEG", quality=72)
+        self.images.append(f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}")
+        self.size += len(self.images[-1])
+        return len(self.images) - 1
