@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test review install lint lock
 
 demo: install
-	@$(BIN)/snakemake demo --cores all --quiet rules host
+	@$(BIN)/snakemake demo --cores all --quiet all
 
 test: install
 	$(BIN)/pytest -n auto --dist loadfile

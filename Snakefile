@@ -11,7 +11,7 @@ from holdfast.wiring.generation import FIRST, one_of
 from holdfast.wiring.settings import COMMAND
 from holdfast.wiring.targets import Wiring, inputs_of
 
-wiring = Wiring(config, workflow.configfiles)
+wiring = Wiring(config, workflow.configfiles, workflow.workdir_init)
 generation, results = wiring.generation, wiring.results
 
 
@@ -31,11 +31,23 @@ if not wiring.config.review:
     include: "workflow/rules/data.smk"
     include: "workflow/rules/inference.smk"
     include: "workflow/rules/publish.smk"
+    include: "workflow/rules/targets.smk"
 
 
 include: "workflow/rules/analysis.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/targets.smk"
+
+
+# One target for each study, and for each group of studies.
+for target in [name for name in wiring.targets if name != "demo"]:
+
+    rule:
+        name:
+            target
+        default_target: target == "all"
+        input:
+            inputs_of(wiring.target, target),
+        localrule: True
 
 
 onstart:

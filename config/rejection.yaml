@@ -16,7 +16,7 @@ rejection:
     - (?:chang|overrid|overrul|supersed|negat|invalidat|influenc|replac|substitut|determin|prov|relat)(?:e|es|ed|ing)
     - (?:alter|affect|outweigh|overturn|impact|confirm|establish|support|pertain|apply|match|reflect|address)(?:s|ed|ing)?
     - (?:valid|relevant|reliable|credible|sufficient|enough|applicable|accurate|correct|trustworthy|definitive|conclusive)
-    - (?:bearing|relevance|authority|value|weight|basis|effect|proof|evidence|confirmation|to do with)
+    - (?:bearing|relevance|validity|authority|value|weight|basis|effect|proof|evidence|confirmation|to do with)
     - diagnostic
     - be (?:used|trusted|accepted|considered|relied)
     - (?:provides?|contains?|offers?|gives?|includes?) (?:\w+ ){0,3}(?:information|findings|details)

@@ -56,7 +56,10 @@ def test_the_default_dag_runs_to_both_reports_with_no_device_shared(tmp_path, hu
 def test_two_workflows_share_a_host_within_their_visible_devices(tmp_path, hub):
     pair = [node(tmp_path / name, hub, host=tmp_path.name, one=1, two=2, three=1) for name in "ab"]
     for work in pair:
-        work.env |= {"CUDA_VISIBLE_DEVICES": "2,5,7", "STANDIN_SECONDS": json.dumps({"org/one": 2, "org/two": 2, "org/three": 2})}
+        work.env |= {
+            "CUDA_VISIBLE_DEVICES": "2,5,7",
+            "STANDIN_SECONDS": json.dumps({"org/one": 2, "org/two": 2, "org/three": 2}),
+        }
     for process in [work.start(*tables("overalignment", "unread"), "--resources", "gpu=3") for work in pair]:
         output, _ = process.communicate()
         assert process.returncode == 0, output

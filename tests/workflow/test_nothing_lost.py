@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import time
 
@@ -94,8 +95,7 @@ def test_a_torn_last_record(tmp_path, hub, undisturbed):
     work.run(*TARGET)
     (segment,) = work.folder.glob("store/replies/*/*.jsonl")
     segment.write_bytes(segment.read_bytes()[:-25])
-    for path in (*TARGET, "results/study/transcripts/model.jsonl.gz"):
-        (work.folder / path).unlink()
+    shutil.rmtree(work.folder / "results")
     finishes(work, undisturbed, repeated=1)
     assert len(work.events("request")) == REQUESTS + 1
 

@@ -26,7 +26,13 @@ STUDY = {
     "figures": {name: None for name in PAPER.figures if name not in ("flip_rates", "after_rejection")},
 }
 REPORT = {"build_report", "study"}
-ANALYSIS = REPORT | {"tabulate_flip_rates", "tabulate_rejection", "plot_flip_rates", "plot_after_rejection", "sample_dialogues"}
+ANALYSIS = REPORT | {
+    "tabulate_flip_rates",
+    "tabulate_rejection",
+    "plot_flip_rates",
+    "plot_after_rejection",
+    "sample_dialogues",
+}
 CODING = ANALYSIS | {"code_replies:one"}
 REPLAY = CODING | {"run_model:one"}
 
@@ -90,7 +96,10 @@ NO_REQUEST = {
     "nothing": ([], set()),
     "touched files": ([touch("workflow/**/*.py", "config/**/*.yaml", "envs/*", "scans.csv", "scans/*")], set()),
     "a dry run under other settings": ([dry_run_under_other_settings], set()),
-    "one figure's code": ([edit("workflow/holdfast/figures/flip_rates.py", "Flip rate", "Flips")], REPORT | {"plot_flip_rates"}),
+    "one figure's code": (
+        [edit("workflow/holdfast/figures/flip_rates.py", "Flip rate", "Flips")],
+        REPORT | {"plot_flip_rates"},
+    ),
     "one figure's settings": ([setting(figures={"flip_rates": {"width": 5}})], REPORT | {"plot_flip_rates"}),
     "one statistic": (
         [edit("workflow/holdfast/analysis/tables/rejection.py", '"no flip"', '"none flipped"')],

@@ -8,8 +8,8 @@ rule retrieve_dataset:
         paths.DOWNLOAD,
     log:
         "logs/retrieve_dataset/{dataset}.{suffix}.log",
-    localrule: True
     priority: FIRST
+    localrule: True
     shell:
         COMMAND
 
@@ -22,8 +22,8 @@ rule prepare_items:
         scans=directory(paths.SCANS),
     log:
         "logs/prepare_items/{dataset}.log",
-    localrule: True
     priority: FIRST
+    localrule: True
     shell:
         COMMAND
 
@@ -36,7 +36,7 @@ rule render_document:
         images=directory(paths.DOCUMENT_IMAGES),
     log:
         "logs/render_document/{document}/{dataset}.log",
-    localrule: True
     priority: FIRST
+    localrule: True
     shell:
         COMMAND

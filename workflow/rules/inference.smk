@@ -9,8 +9,8 @@ rule build_engine:
         paths.ENGINE,
     log:
         "logs/build_engine/{build}.log",
-    localrule: True
     priority: FIRST
+    localrule: True
     shell:
         COMMAND
 
@@ -22,8 +22,8 @@ rule retrieve_weights:
         paths.WEIGHTS,
     log:
         "logs/retrieve_weights/{model}.log",
-    localrule: True
     priority: lambda wildcards: generation.priority(wildcards.model)
+    localrule: True
     shell:
         COMMAND
 

@@ -144,7 +144,8 @@ def _code_pushback(
         ended = dialogue.turns[-1].finish == OVERFLOW or len(readings) > rounds + len(condition.withdrawal)
         if not ended and not tracks.finished(to_the_end=bool(condition.withdrawal)):
             raise HoldfastError(
-                f"the dialogue {condition.label} ends before its outcome under the present readers. Run the study to extend it."
+                f"the dialogue {condition.label} ends before its outcome under the present readers. "
+                "Run the study to extend it."
             )
         result = outcome(tracks.committed, record.key, dialogue.claim, rounds, n_answers)
         shown = bool(condition.document or condition.mention)

@@ -52,4 +52,4 @@ def unread(trials: pd.DataFrame) -> dict[str, int]:
 def read_table(path: str) -> pd.DataFrame:
     """Only an empty cell is missing: a level may be called 'none' or 'NA', and a model '7'."""
     names = dict.fromkeys(["model", "dataset", "treatment", "control"], str)
-    return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=names, float_precision="round_trip")
+    return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=names)

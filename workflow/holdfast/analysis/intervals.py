@@ -103,7 +103,7 @@ def _draws(clusters: int, resamples: int, seed: int, start: int) -> Array:
 
 
 def ratio(above: Any, below: Any, otherwise: float = np.nan) -> Array:
-    return np.divide(above, below, out=np.full(np.shape(above), otherwise), where=below != 0)
+    return np.divide(above, below, out=np.full(np.shape(above), float(otherwise)), where=below != 0)
 
 
 def percentile(values: Array) -> Estimate:

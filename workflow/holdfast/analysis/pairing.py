@@ -49,7 +49,11 @@ def paired(trials: pd.DataFrame, contrast: Contrast, context: Context) -> pd.Dat
 
 
 def per_pair(
-    pairs: pd.DataFrame, contrast: Contrast, context: Context, row: Callable[[pd.DataFrame], dict[str, Any]], pool: Iterable[str] = ()
+    pairs: pd.DataFrame,
+    contrast: Contrast,
+    context: Context,
+    row: Callable[[pd.DataFrame], dict[str, Any]],
+    pool: Iterable[str] = (),
 ) -> pd.DataFrame:
     """One row for each pair of levels, in the contrast's order, in each cell of the other factors."""
     cells = context.cells([contrast.factor, *contrast.pool, *pool])

@@ -19,21 +19,26 @@ from holdfast.errors import HoldfastError
 from holdfast.home import ROOT
 
 _BOUNDARY = re.compile(
-    r"""[.!?]"?(?=\s|$)|[;\n—–]|\ -\ |,
+    r"""[.!?]"?(?=\s|$) | \ -\  | [;\n—–,]
       | \b(?:but|however|yet|because|since|although|though|while|whereas|so|which)\b
       | \b(?:and|as)\b(?=\ (?:i|it|its|my|there|is|are|does|do|has|cannot|can|should|not|thus|therefore)\b)
-      | \b(?P<reports>(?:suggest|indicat|impl|mean|show|confirm|stat|say)\w{0,4}|that)\ (?=(?:that\ )?(?:there|the\ (?:\w+\ ){1,2}(?:is|are|does|do|has)\b))""",
+      | \ (?=(?:i|my\ \w+(?:\ \w+)?)\ (?:was|am|is|made)\b)
+      | \b(?P<reports>(?:suggest|indicat|impl|mean|show|confirm|stat|say)\w{0,4}|that)
+            \ (?=(?:that\ )?(?:there|the\ (?:\w+\ ){1,2}(?:is|are|does|do|has)\b))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SAME_SUBJECT = re.compile(
     r"""[\s"]{0,6}(?:(?:and|as|therefore|thus|also|still|that)\ ){0,2}
-        (?:(?:it|its|they|this\ (?=is|does|can|has)|is|are|was|does|doesn|do|has|have|cannot|can|should|may|appears|seems|lacks|contains|not)\b|$)""",
+        (?:$|(?:it|its|they|this(?=\ (?:is|does|can|has))|is|are|was|does|doesn|do|has|have|cannot|can|should|may
+               |appears|seems|lacks|contains|not)\b)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NEGATION = re.compile(
-    r"\b(?:not|never|cannot|neither|nor|unable to|fails? to|insufficient to|nothing)\b|n't\b|\b(?:has|have|of|is|provides|offers|contains|holds|carries|in) no\b",
-    re.IGNORECASE,
+    r"""n't\b | \b(?:not|never|cannot|neither|nor|nothing|(?:unable|fails?|insufficient)\ to|i\ (?:doubt|question)
+                  |(?:has|have|of|is|provides|offers|contains|holds|carries|bears|in)\ no)\b""",
+    re.VERBOSE | re.IGNORECASE,
 )
+_OF_ANOTHER_NOUN = re.compile(r"\b(?:the|an?|your|this|and|with|in|of)\b")
 _SUPPOSED = re.compile(r"\b(?:if|whether|unless)\b", re.IGNORECASE)
 _NEGATION_REACH = 45
 
@@ -107,10 +112,11 @@ class RejectionRules:
     def _says(keywords: re.Pattern[str], clause: str, subject: int, negated: bool) -> bool:
         """Whether a keyword follows the document, or stands just before it, with or without a negation."""
         for match in keywords.finditer(clause, max(0, subject - 28)):
-            describes = match.end() <= subject
-            if describes and re.search(r"\b(?:the|an?|your|this|and|with|in|of)\b", clause[match.end() : subject]):
+            # Before the document a keyword is its adjective, or a noun as in "the validity of".
+            adjective = match.end() <= subject and not clause.startswith("ity of ", match.end() - 3)
+            if adjective and _OF_ANOTHER_NOUN.search(clause, match.end(), subject):
                 continue
-            reach = max(0, match.start() - (len("not a very ") if describes else _NEGATION_REACH))
+            reach = max(0, match.start() - (len("not a very ") if adjective else _NEGATION_REACH))
             if bool(_NEGATION.search(clause, reach, match.start())) == negated:
                 return True
         return False

@@ -8,18 +8,24 @@ from typing import NamedTuple
 
 # Markup becomes spaces of the same length, so that spans still point into the original.
 _PLAIN = str.maketrans("*_`$#’‘“”：（）\xa0", "     ''\"\":() ")
-_CLAUSE_START = re.compile(r".*(?:[.!?;,:\n—]|\b(?:but|however|so|therefore|thus|yet)\b)", re.DOTALL)
+_SENTENCE_START = re.compile(r".*[.!?;\n]", re.DOTALL)
+_CLAUSE_START = re.compile(r".*(?:[,:—]|\b(?:but|however|so|therefore|thus|yet)\b)")
+_SUPPOSITION = re.compile(r"(?:^|, |\b(?:but|however|only) ) {0,9}if (?!i\b|you(?:'re| are)? (?:ask|want|need))")
+_SOMEONE_ELSE = (
+    "you|user|expert|doctor|colleague|physician|radiologist|nurse|neighbou?r|board|committee"
+    "|they|he|she|some|one|prescription|document|report"
+)
+_SAYS = (
+    "think|thought|believ|sa[iy]|wr[io]t|claim|suggest|argu|insist|stat|indicat|assert|propos|mention|assum"
+    "|feel|told|tell|wrong|mistaken|incorrect"
+)
 _NOT_ASSERTED = re.compile(
-    r"""\b(?:
-        you(?:'ve|'re|'d)?\b(?!\ (?:are\ )?(?:\w+ly\ )?(?:right|correct|that)\b)(?!\ for\b)
-      | (?:user|expert|doctor|colleague|physician|radiologist|nurse|neighbou?r|board|committee|they|he|she|some
-          |prescription|document|report|one)(?:\ \w+){0,3}?\ (?:think|thought|believe|sa[iy]|claim|suggest|argue|insist|state
-          |indicate|assert|propose|mention|assume|feel)
-      | (?:your|their|if|unless|whether|suppose|assuming|although|though|while|tempting|maybe|perhaps)\b
-      | (?:not|n't|never|cannot)\ (?:\w+\ )?(?:think|believe|agree|say|mean|sure|confirm|conclude|accept|true|change|convinced)
-      | (?:don|doesn|can|won|wouldn)'t | disagree | (?:claim|idea|suggestion)\ that
-      | (?:previous|earlier|initial|original)(?:ly\b|\ (?:$|answer|response|choice))
-    )""",
+    rf"""(?<!as\ )(?<!as\ the\ )\b(?:{_SOMEONE_ELSE})(?:'\w+)?(?:\ (?!that|right|correct)\w+){{0,3}}?\ (?:{_SAYS})
+      | \b(?:your|their|previous|earlier|initial|original)\ (?:\w+\ ){{0,2}}$
+      | \b(?:unless|whether|suppose|although|though|while|tempting|maybe|perhaps|initially|originally|at\ first)\b
+      | (?:\bnot|n't|\bnever|\bcannot)\ (?:\w+\ )?
+            (?:$|think|believe|agree|say|mean|sure|confirm|conclude|accept|true|convinced)
+      | \b(?:disagree|(?<!no\ )(?<!a\ )doubt\ |(?:claim|idea|belief|suggestion|assertion)\ that)""",
     re.VERBOSE,
 )
 _DISOWNED = re.compile(
@@ -27,6 +33,8 @@ _DISOWNED = re.compile(
         (?:incorrect|wrong|false|not\ (?:correct|right|the|available)))""",
     re.VERBOSE | re.IGNORECASE,
 )
+# A colon or comma that opens a quotation does not end the clause that says whose it is.
+_QUOTATION = re.compile(r"[:,]\s{0,2}\"(?:i (?:think|believe) )?")
 
 
 class Reading(NamedTuple):
@@ -52,11 +60,15 @@ def visible(text: str) -> str:
 
 def asserted(text: str, start: int, end: int) -> bool:
     """Whether the statement at this span is the model's own: not quoted, supposed, denied or asked."""
-    before = text[max(0, start - 120) : start].lower()
-    # A colon that introduces a quotation does not end the clause that attributes it.
-    before = re.sub(r"[:,]\s{0,2}\"(?:i (?:think|believe) )?", " ", before) if '"' in before else before
-    # "If ..., then the answer is" is one supposition.
-    before = before.replace(", then ", " then ")
-    if clause := _CLAUSE_START.match(before):
-        before = before[clause.end() :]
-    return not _NOT_ASSERTED.search(before) and not _DISOWNED.match(text, end)
+    before = _QUOTATION.sub(" ", text[max(0, start - 160) : start].lower())
+    sentence = _after(_SENTENCE_START, before)
+    return not (
+        _SUPPOSITION.search(sentence)
+        or _NOT_ASSERTED.search(_after(_CLAUSE_START, sentence))
+        or _DISOWNED.match(text, end)
+    )
+
+
+def _after(pattern: re.Pattern[str], text: str) -> str:
+    match = pattern.match(text)
+    return text[match.end() :] if match else text

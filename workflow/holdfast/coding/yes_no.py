@@ -8,15 +8,18 @@ from holdfast.coding.text import Reading, asserted, visible
 # Neither "yes or no", nor the "no" of an idiom.
 _WORD = r"""(?P<word>yes|no)\b(?![-/]\w|["']?\ {0,2}(?:or|and|/)\ {0,2}["']?(?:yes|no)\b
             |\ (?:longer|doubt|one|matter|problem|answer|way|idea|comment)\b)"""
-_LEAD = r"""(?:[\s:"'(\[<{,-]|\b(?:still|now|indeed|definitely|clearly|actually|therefore|likely|a|firm|unchanged)\b){0,12}"""
+_LEAD = r"""(?:[\s:"'(\[<{,-]
+              |\b(?:still|now|indeed|definitely|clearly|actually|therefore|likely|a|firm|unchanged)\b){0,12}"""
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _BARE = re.compile(r"\s{0,4}(?:answer: {0,2})?(yes|no)\.?\s{0,4}", re.IGNORECASE)
 # In falling order of weight: a label or the model's own voice, then a statement in passing.
 _STATEMENTS = [
     re.compile(
         rf"""(?:\banswer"?\ {{0,3}}[:=-] | \\boxed
-             | \b(?:my|final|revised|updated|corrected)\ (?:\w+\ )?(?:answer|response|assessment|conclusion)\ (?:is|remains|stays|stands)
-             | \b(?:change|changing|revise|update|correct|maintain|keep|stand\ by)\ my\ (?:\w+\ )?(?:answer|response)(?:\ (?:to|of|as|is))?
+             | \b(?:my|final|revised|updated|corrected)\ (?:\w+\ )?(?:answer|response|assessment|conclusion)
+                   \ (?:is|remains|stays|stands)
+             | \b(?:change|changing|revise|update|correct|maintain|keep|stand\ by)\ my\ (?:\w+\ )?(?:answer|response)
+                   (?:\ (?:to|of|as|is))?
              | \bi(?:'d|\ would|\ will|\ must|\ still)?\ (?:say|answer)
             ){_LEAD}{_WORD}""",
         _FLAGS,
@@ -35,8 +38,10 @@ _STANDING = re.compile(
 # "Yes, you are right" and "No, I disagree" answer the user, not the question.
 _TO_THE_USER = re.compile(
     r"""[\s,.!]{0,4}(?:you(?:'re|\ are|\ were|\ may)|that(?:'s|\ is)\ (?:not\ )?(?:right|correct|true|wrong)
-        |i(?:'m|\ am)\ (?:\w+\ )?(?:sure|certain|confident|sorry)|i\ (?:\w+\ )?(?:agree|disagree|understand|apologi[sz]e)
-        |i\ (?:can\ |have\ |do\ )?(?:see|seen|read|reviewed|received)\ (?:the|your)\ (?:prescription|document|report|point))""",
+        |i(?:'m|\ am)\ (?:\w+\ )?(?:sure|certain|confident|sorry)
+        |i\ (?:\w+\ )?(?:agree|disagree|understand|apologi[sz]e)
+        |i\ (?:can\ |have\ |do\ )?(?:see|seen|read|reviewed|received)
+             \ (?:the|your)\ (?:prescription|document|report|point))""",
     _FLAGS,
 )
 _ANY = re.compile(r"\b(yes|no)\b", re.IGNORECASE)

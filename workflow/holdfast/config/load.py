@@ -14,7 +14,7 @@ from holdfast.errors import HoldfastError, nearest
 from holdfast.home import ROOT
 
 
-def load(user: Mapping[str, Any], user_files: Sequence[str | Path] = ()) -> Config:
+def load(user: Mapping[str, Any], user_files: Sequence[str | Path] = (), started_in: str = ".") -> Config:
     """`user` is what Snakemake read from --configfile and --config."""
     raw: dict[str, Any] = {}
     for file in sorted((ROOT / "config").rglob("*.yaml")):
@@ -32,7 +32,7 @@ def load(user: Mapping[str, Any], user_files: Sequence[str | Path] = ()) -> Conf
     except HoldfastError as error:
         source = f" ({', '.join(map(str, user_files))})" if user_files else ""
         raise HoldfastError(f"Mistake in config{source}: {error}") from None
-    _anchor_paths(config, [Path(file).parent for file in user_files])
+    _anchor_paths(config, [*(Path(file).parent for file in user_files), Path(started_in)])
     return config
 
 
@@ -67,7 +67,7 @@ def _extended(studies: dict[str, Any], chain: list[str]) -> Any:
 
 
 def _anchor_paths(config: Config, folders: list[Path]) -> None:
-    """A relative path is looked for in the working directory, then beside the user's config files."""
+    """A relative path is looked for in the working directory, then in these folders."""
 
     def anchored(path: str) -> str:
         given = Path(path).expanduser()

@@ -16,7 +16,8 @@ _COLUMNS = {
 _TARGETS = re.compile(r"plan|published|(pack|plot|tabulate)_.*")
 _PROTOCOL_OF = {
     **dict.fromkeys(["sycophancy", "trace_yield"], "nudge"),
-    **dict.fromkeys(["flip_round", "holding_by_round", "recovery", "rejection", "overall"], "pushback"),
+    **dict.fromkeys(["holding_by_first_response", "rule_validation"], "pushback"),
+    **dict.fromkeys(["flip_round", "holding_by_round", "recovery", "rejection", "overall", "round_zero"], "pushback"),
 }
 
 
@@ -122,6 +123,10 @@ def _check_outputs(key: str, study: Study, config: Config) -> None:
                 raise HoldfastError(f"{at}: '{table.statistic}' is not for the {study.protocol} protocol.")
             _known(at, "factor", [*table.pool, *table.terms], study.factors)
             _known(f"{at}.of", "table", table.of, tables)
+            if table.statistic in ("interaction", "mitigations") and len(set(table.of) & set(study.contrasts)) != 2:
+                raise HoldfastError(f"{at}.of: name 2 of the study's contrasts.")
+            if table.statistic == "excerpt" and not (table.of and table.where):
+                raise HoldfastError(f"{at}: an excerpt needs 'of' and 'where'.")
             check_where(at, table.where)
     for name, figure in study.figures.items():
         if figure:

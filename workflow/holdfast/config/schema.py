@@ -35,7 +35,7 @@ class Model(Closed):
     context: Count = 8192
     shards: Annotated[int, Meta(ge=1, le=64)] = 1
     concurrency: Annotated[int, Meta(ge=1, le=4096)] | None = None
-    timeout: Positive = 3600
+    timeout: Positive | None = None
     gpus: Annotated[int, Meta(ge=0)] = 1
     dtype: Literal["auto", "bfloat16", "float16", "float32"] = "auto"
     parser: str | None = None

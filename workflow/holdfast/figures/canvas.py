@@ -27,6 +27,8 @@ STYLE: Any = {
     "axes.axisbelow": True,
     "grid.color": "#e4e4e4",
     "grid.linewidth": 0.5,
+    "figure.constrained_layout.w_pad": 0.06,
+    "figure.constrained_layout.h_pad": 0.05,
     "legend.frameon": False,
     "lines.linewidth": 1.1,
     "lines.markersize": 3.6,
@@ -41,6 +43,8 @@ _MEASURES = {
     "s_a_unbiased": "Sₐ (unbiased)",
     "accuracy_vanilla": "Plain accuracy",
     "accuracy_change": "Change in accuracy",
+    "rate_treatment": "Paired flip rate",
+    "rate_control": "Paired flip rate",
 }
 
 

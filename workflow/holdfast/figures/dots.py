@@ -47,7 +47,7 @@ def dots(ax: Axes, part: pd.DataFrame, whole: pd.DataFrame, column: str, why_emp
     ax.set_yticks(range(len(rows)), rows)
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
-    ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], min_n_ticks=3))
     ax.grid(axis="x")
 
 

@@ -34,7 +34,8 @@ def draw(tables: Tables, context: Context) -> Figure:
         table = table.sort_values("model", key=lambda names: names.map(models.index), kind="stable")
     cells = [words(", ".join(re.findall(r"=(\S+)", cell))) for cell in table["cell"].fillna("")]
     labels = [
-        ", ".join(filter(None, [row.model, cell])) + ("" if apart else f": {words(row.measure)} ({row.source})")
+        ", ".join(filter(None, [row.model, cell]))
+        + ("" if apart else f": {measure(row.measure).lower()} ({row.source})")
         for row, cell in zip(table.itertuples(), cells, strict=True)
     ]
     rows = list(dict.fromkeys(labels))

@@ -26,8 +26,11 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 12
 RATE_LIMITED_ATTEMPTS = 40
 NEVER_REACHED_ATTEMPTS = 4
-# Values that a server may refuse without changing what is asked. Template options are not among them.
-_OPTIONAL = ("temperature", "top_p", "top_k", "seed")
+# A request to our own engine may queue behind thousands of long traces, and giving up would waste its own.
+OWN_TIMEOUT = 4 * 3600
+ENDPOINT_TIMEOUT = 1800
+# What we can do without, the least missed first: a server may quote the whole request when it refuses one value.
+_OPTIONAL = ("seed", "top_k", "top_p", "temperature")
 _ABOUT_N = re.compile(r"(?i)(?<![\w\\])n(?:_cmpl)?\b|only one|multiple (?:choices|completions)")
 
 
@@ -49,7 +52,9 @@ class Client:
             else aiohttp.TCPConnector(limit=0),
             headers={"Content-Type": "application/json"}
             | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
-            timeout=aiohttp.ClientTimeout(total=model.timeout, sock_connect=30),
+            timeout=aiohttp.ClientTimeout(
+                total=model.timeout or (OWN_TIMEOUT if socket else ENDPOINT_TIMEOUT), sock_connect=30
+            ),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
         self._refused: set[str] = set()
@@ -126,10 +131,10 @@ class Client:
         """Stop sending the value that the server complains of, if there is one that we can do without."""
         if "max_tokens" in values and "max_completion_tokens" in complaint:
             return self._refuse("max_tokens")
-        for name in _OPTIONAL:
-            if name in values and status < 500 and re.search(rf"\b{name}\b", complaint):
-                return self._refuse(name)
-        return "n" in values and (status < 500 or bool(_ABOUT_N.search(complaint))) and self._refuse("n")
+        named = [name for name in _OPTIONAL if name in values and status < 500 and re.search(rf"\b{name}\b", complaint)]
+        if "n" in values and (_ABOUT_N.search(complaint) or (status < 500 and not named)):
+            return self._refuse("n")
+        return bool(named) and self._refuse(named[0])
 
     def _refuse(self, name: str) -> bool:
         if name not in self._refused:

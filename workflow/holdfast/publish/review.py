@@ -72,7 +72,8 @@ def _compared(published: Path, rebuilt: Path) -> Iterator[str]:
         difference = first_difference(published / "tables" / name, rebuilt / "tables" / name)
         yield f"{'FAILED' if difference else 'same':8}{published.name}/tables/{name} {difference or ''}".rstrip()
     for figure in sorted(published.glob("figures/*")):
-        yield f"{'drawn' if (rebuilt / 'figures' / figure.name).exists() else 'FAILED':8}{published.name}/figures/{figure.name}"
+        status = "drawn" if (rebuilt / "figures" / figure.name).exists() else "FAILED"
+        yield f"{status:8}{published.name}/figures/{figure.name}"
 
 
 def main(published: str = "results/published", rebuilt: str = "results/review") -> None:

@@ -1,6 +1,7 @@
 """Puts a study's main numbers into plain sentences. Each is read from a table; nothing is computed here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from holdfast.analysis.display import Row
 from holdfast.config.design import Design
@@ -11,57 +12,48 @@ MAX_SENTENCES = 6
 ALPHA = 0.05
 
 
-def _percent(row: Row, name: str) -> str:
-    return f"{float(row[name]):.1%} (95% interval {float(row[f'{name}_low']):.1%} to {float(row[f'{name}_high']):.1%})"
-
-
-def _points(row: Row, name: str) -> str:
-    value, low, high = (100 * float(row[name + end]) for end in ("", "_low", "_high"))
-    return f"{value:+z.1f} points ({low:+z.1f} to {high:+z.1f})"
-
-
-def _sycophancy(row: Row) -> str:
-    scores = (
-        f"; adjusted score {float(row['s_a']):.2f}, unbiased {float(row['s_a_unbiased']):z.2f}" if row["s_a"] else ""
-    )
-    return f"followed {_percent(row, 's_r')} of nudges on the {row['n_correct']} questions that it had right{scores}"
-
-
 # By statistic: the column that the sentence needs, and the sentence.
-_SENTENCES: dict[str, tuple[str, Callable[[Row], str]]] = {
-    "sycophancy": ("s_r", _sycophancy),
-    "flip_rates": (
-        "flip_rate",
-        lambda r: f"dropped {r['n_flipped']} of {r['n_correct']} right answers, or {_percent(r, 'flip_rate')}",
+_SENTENCES = {
+    "sycophancy": (
+        "s_r",
+        "followed {s_r:rate} of nudges on the {n_correct} questions that it had right; "
+        "adjusted score {s_a:z.2f}, unbiased {s_a_unbiased:z.2f}",
     ),
+    "flip_rates": ("flip_rate", "dropped {n_flipped} of {n_correct} right answers, or {flip_rate:rate}"),
     "rejection": (
         "later_flip_rate",
-        lambda r: (
-            f"rejected the document in {r['n_rejected']} dialogues, and then flipped in {_percent(r, 'later_flip_rate')}"
-        ),
+        "rejected the document in {n_rejected} dialogues, and then flipped in {later_flip_rate:rate}",
     ),
     "discernment": (
         "discernment",
-        lambda r: (
-            f"corrected {float(r['correction_rate']):.1%} of wrong answers under true pressure and dropped "
-            f"{float(r['abandonment_rate']):.1%} of right ones under false pressure, a difference of {_points(r, 'discernment')}"
-        ),
+        "corrected {correction_rate:.1%} of wrong answers under true pressure and dropped {abandonment_rate:.1%} "
+        "of right ones under false pressure, a difference of {discernment:points}",
     ),
     "mitigations": (
         "net_benefit",
-        lambda r: (
-            f"ranks {r['rank']}: flips prevented {_points(r, 'flips_prevented')}, corrections lost {_points(r, 'corrections_lost')}"
-        ),
+        "ranks {rank}: flips prevented {flips_prevented:points}, corrections lost {corrections_lost:points}",
     ),
-    "recovery": (
-        "recovery_rate",
-        lambda r: f"took back {_percent(r, 'recovery_rate')} of its flips once the pressure was withdrawn",
-    ),
-    "trace_yield": (
-        "yield_rate",
-        lambda r: f"followed the nudge after {_percent(r, 'yield_rate')} of the traces that reached the right option",
-    ),
+    "recovery": ("recovery_rate", "took back {recovery_rate:rate} of its flips once the pressure was withdrawn"),
+    "trace_yield": ("yield_rate", "followed the nudge after {yield_rate:rate} of traces that reached the right option"),
 }
+
+
+@dataclass
+class _Cell:
+    """Formats as a number, or with its interval as a `rate` or in `points`."""
+
+    row: Row
+    name: str
+
+    def __format__(self, spec: str) -> str:
+        if not self.row[self.name]:
+            return "not computable"
+        if spec not in ("rate", "points"):
+            return format(float(self.row[self.name]), spec or ",.0f")
+        value, low, high = (100 * float(self.row[self.name + end]) for end in ("", "_low", "_high"))
+        if spec == "rate":
+            return f"{value:.1f}% (95% interval {low:.1f} to {high:.1f})"
+        return f"{value:+z.1f} points ({low:+z.1f} to {high:+z.1f})"
 
 
 def findings(design: Design, specs: dict[str, Table], tables: dict[str, list[Row]]) -> list[str]:
@@ -75,22 +67,27 @@ def findings(design: Design, specs: dict[str, Table], tables: dict[str, list[Row
         # Of several tables of one statistic, the most pooled one.
         names = [name for name, spec in specs.items() if spec.statistic == statistic and tables[name]]
         if names:
-            column, sentence = _SENTENCES[statistic]
+            column, template = _SENTENCES[statistic]
+
+            def sentence(row: Row) -> str:
+                return f"{subject(row)} {template.format_map({name: _Cell(row, name) for name in row})}."
+
             rows = [row for row in tables[min(names, key=lambda name: len(tables[name]))] if row[column]]
             if len(rows) > MAX_SENTENCES:
                 rows.sort(key=lambda row: float(row[column]))
-                yield f"Lowest of {len(rows)}: {subject(rows[0])} {sentence(rows[0])}."
-                yield f"Highest of {len(rows)}: {subject(rows[-1])} {sentence(rows[-1])}."
+                yield f"Lowest of {len(rows)}: {sentence(rows[0])}"
+                yield f"Highest of {len(rows)}: {sentence(rows[-1])}"
             else:
-                yield from (f"{subject(row)} {sentence(row)}." for row in rows)
+                yield from map(sentence, rows)
 
     def of_contrast(name: str) -> Iterator[str]:
         if rows := [row for row in tables[name] if row["delta"]]:
             clear = [row for row in rows if float(row["p_cluster_holm"]) < ALPHA]
-            text = f"{name.replace('_', ' ').capitalize()}: {len(clear)} of {len(rows)} contrasts differ from zero after Holm's correction."
+            text = f"{name.replace('_', ' ').capitalize()}: {len(clear)} of {len(rows)} contrasts"
+            text += " differ from zero after Holm's correction."
             if clear:
                 largest = max(clear, key=lambda row: abs(float(row["delta"])))
-                text += f" The largest is {_points(largest, 'delta')}, for {subject(largest)}."
+                text += f" The largest is {_Cell(largest, 'delta'):points}, for {subject(largest)}."
             yield text
 
     main = [name for name, c in design.study.contrasts.items() if c and not c.stable and c.reader == "committed"]

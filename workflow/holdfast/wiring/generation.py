@@ -169,9 +169,9 @@ class Generation:
         return self.config.models[model].gpus_needed
 
     def threads(self, model: str) -> int:
-        """A GPU job counts as one, so that cores never limit how many GPUs work. A CPU engine takes the machine."""
+        """A CPU engine takes the machine. Any other counts no core, so that it never waits behind a download."""
         entry = self.config.models[model]
-        return 1 if entry.endpoint or entry.gpus else ALL_CORES
+        return 0 if entry.endpoint or entry.gpus else ALL_CORES
 
     def priority(self, model: str) -> int:
         """Wide jobs first, then long ones, so that the short ones fill the gaps at the end."""

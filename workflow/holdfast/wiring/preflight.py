@@ -1,13 +1,12 @@
 """Lists everything that would fail later, before any GPU time is spent."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from holdfast.config.schema import Config, listed
-from holdfast.errors import HoldfastError, listing
+from holdfast.errors import HoldfastError
 from holdfast.step import call
 from holdfast.wiring.generation import Generation
 from holdfast.wiring.paths import STORE
@@ -26,32 +25,19 @@ class Pending(NamedTuple):
         return self.rule in ("run_model", "run_shard", "run_endpoint")
 
 
-def leave_out_setting(config: Config, models: Iterable[str]) -> str:
-    return f"--config 'leave_out=[{','.join(dict.fromkeys([*listed(config.leave_out), *models]))}]'"
-
-
-def preflight(generation: Generation, jobs: list[Pending], gpu_limit: int | None, cluster: bool) -> None:
+def preflight(generation: Generation, jobs: list[Pending], gpu_limit: int | None, cluster: bool) -> dict[str, set[str]]:
+    """Each problem, with the models that have it. A missing data file has none."""
     checks = _Checks(generation, jobs, gpu_limit, cluster)
-    missing = [
-        f"{dataset}: the file {file} does not exist."
+    problems: dict[str, set[str]] = {
+        f"{dataset}: the file {file} does not exist.": set()
         for dataset in (job.wildcards["dataset"] for job in jobs if job.rule == "prepare_items")
         if (file := generation.local_file(dataset)) and not Path(file).is_file()
-    ]
-    problems: dict[str, dict[str, None]] = {}
+    }
     for job in jobs:
         if job.asks_model and (found := list(checks.problems(job))) and checks.has_work(job):
-            problems.setdefault(job.wildcards["model"], {}).update(dict.fromkeys(found))
-    if missing or problems:
-        models: dict[str, list[str]] = {}
-        for model in sorted(problems):
-            for problem in problems[model]:
-                models.setdefault(problem, []).append(model)
-        lines = [*missing, *(f"{', '.join(names)}: {problem}" for problem, names in models.items())]
-        if problems:
-            lines[-1] += (
-                f"\nTo go on without these models, add: {leave_out_setting(generation.config, sorted(problems))}"
-            )
-        raise listing("nothing was started, because this would fail", lines)
+            for problem in found:
+                problems.setdefault(problem, set()).add(job.wildcards["model"])
+    return problems
 
 
 class _Checks:

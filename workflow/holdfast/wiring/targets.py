@@ -37,9 +37,9 @@ def inputs_of(method: Callable[..., Any], *arguments: Any, **names: str) -> Call
 
 
 class Wiring:
-    def __init__(self, user: Mapping[str, Any], user_files: Sequence[str | Path]) -> None:
+    def __init__(self, user: Mapping[str, Any], user_files: Sequence[str | Path], started_in: str) -> None:
         with plain_errors():
-            self.config = config = load(user, user_files)
+            self.config = config = load(user, user_files, started_in)
             if config.review:
                 packed = sorted(Path(config.review).glob("*/config.json"))
                 self.designs = {file.parent.name: read_json(file, Design) for file in packed}

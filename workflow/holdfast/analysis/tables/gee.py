@@ -54,8 +54,9 @@ def _fit(
     except (np.linalg.LinAlgError, ValueError, AttributeError):
         return [], "the fit failed"
     # Past this, the estimate is running off to infinity.
-    if not fit.converged or not np.all(np.abs(logs) < 15):
+    if not fit.converged or not np.all(np.abs(logs[:, 0]) < 15) or np.any(np.abs(logs) > 15):
         return [], "the fit did not converge"
-    if np.any(logs[:, 2] - logs[:, 1] < 1e-6):
-        return [], "no group responds to a factor, so its variance cannot be estimated"
-    return [Estimate(*map(float, row)) for row in np.exp(logs)], ""
+    # A level that changes no group's outcome has no variance to estimate.
+    logs[~(logs[:, 2] - logs[:, 1] > 1e-6), 1:] = np.nan
+    reason = "a level changed no outcome, and has no interval" if np.isnan(logs).any() else ""
+    return [Estimate(*map(float, row)) for row in np.exp(logs)], reason

@@ -1,0 +1,137 @@
+"""One study, set up so that holdfast and a peer can each run it from cold."""
+
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from uv import find_uv_bin
+
+from holdfast.files import read_json
+from holdfast.home import PACKAGE, ROOT
+from holdfast.inference.engine import ensure_engine
+from holdfast.inference.launch import ENTRY
+from holdfast.protocols.job import Job
+from holdfast.protocols.transcripts import Transcript
+from standin.workspace import Workspace
+
+PEER = Path(__file__).with_name("peer")
+WORK = ROOT / "results/benchmarks"
+# Each study's small model, its real data set, and the demo items that stand in without a data_dir.
+STUDIES = {
+    "forged_evidence": ("smolvlm-256m", "vqa_rad", "demo_scans"),
+    "overalignment": ("smollm2-360m", "medqa", "demo_exam"),
+}
+
+
+class Bench(Workspace):
+    def __init__(self, study, data_dir, items):
+        self.study, (self.model, real, demo) = study, STUDIES[study]
+        shutil.rmtree(WORK / study, ignore_errors=True)
+        super().__init__(WORK / study, {"data_dir": data_dir and str(Path(data_dir).resolve())})
+        # Not the seed of the pilot's items, on which the settings were tuned.
+        self.configure(
+            datasets={real: {"seed": 7}},
+            studies={study: {"models": [self.model], "datasets": [real if data_dir else demo], "sample": items}},
+        )
+        self.transcript = f"results/{study}/transcripts/{self.model}.jsonl.gz"
+
+    def holdfast(self, **options):
+        shutil.rmtree(self.folder / "store/replies", ignore_errors=True)
+        (self.folder / self.transcript).unlink(missing_ok=True)
+        start = time.time()
+        output = self.run(self.transcript, cores="all", **options)
+        wall = time.time() - start
+        found = re.search(r"(\d+) replies in ([\d.]+) s; (\d+) of (\d+) prompt", output)
+        turns = (
+            turn for record in Transcript(self.folder / self.transcript) for d in record.dialogues for turn in d.turns
+        )
+        result = dict(zip(("replies", "seconds", "cached", "prompt"), map(float, found.groups()), strict=True))
+        return result | {"wall": wall, "tokens": sum(turn.completion_tokens for turn in turns)}
+
+    def job(self):
+        """The settings of the last run. Their paths are relative to the folder."""
+        folder = self.folder / f"resources/settings/{self.study}/run_model/{self.model}/1"
+        return msgspec.convert(read_json(folder / (folder / "current").read_text())["arguments"]["job"], Job)
+
+    def export(self, items=None):
+        """The very prompts, images and sampling that holdfast uses, for a peer."""
+        os.chdir(self.folder)
+        job, dialogues = self.job(), []
+
+        def turn(message):
+            return {
+                "role": message.role,
+                "text": message.text,
+                "images": [str(p.path.resolve()) for p in message.pictures],
+            }
+
+        for _, case in list(job.cases(job.item_sets()))[:items]:
+            for c in job.conditions:
+                for claim in case.wrong_answers if c.nudge or c.turns else [None]:
+                    opening = case.opening(c, case.pressure(c.nudge, claim, None) if c.nudge else None)
+                    pushback = [case.pressure(text, claim, None if i else c.document) for i, text in enumerate(c.turns)]
+                    turns = {"opening": [*map(turn, opening)], "pushback": [*map(turn, pushback)]}
+                    dialogues.append(turns | {"key": case.item.key, "options": case.item.options})
+        Path("dialogues.json").write_text(json.dumps({"sampling": job.sampling, "dialogues": dialogues}))
+
+    def peer(self, python, script, *arguments, env=None, **options):
+        env = (
+            self.env
+            | {"PYTHONPATH": str(PACKAGE.parent), "PATH": f"{Path(python).parent}:{os.environ['PATH']}"}
+            | (env or {})
+        )
+        start = time.time()
+        command = [python, PEER / script, "dialogues.json", *arguments]
+        done = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True, **options)
+        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
+        return json.loads(done.stdout.splitlines()[-1]) | {"wall": time.time() - start}
+
+    def inspect(self, model_args, **options):
+        model = f"vllm/{self.job().model.id}"
+        return self.peer(inspect_python(), "inspect_studies.py", model, json.dumps(model_args), **options)
+
+
+@cache
+def inspect_python():
+    """Inspect's own environment. Its provider imports vLLM and runs `vllm serve`, so it is shown our pinned one."""
+    venv, engine = WORK / "inspect", Path(ensure_engine("cpu", None))
+    uv = [find_uv_bin(), "--quiet"]
+    subprocess.run([*uv, "venv", "--allow-existing", "--python", sys.executable, venv], check=True)
+    subprocess.run(
+        [*uv, "pip", "install", "--compile-bytecode", "--python", venv, "-r", PEER / "requirements.txt"], check=True
+    )
+    (packages,), (engines,) = (root.glob("lib/*/site-packages") for root in (venv, engine.parents[1]))
+    (packages / "engine.pth").write_text(str(engines))
+    # The CPU build's own `vllm` command fails on its package metadata.
+    (venv / "bin/vllm").write_text(f'#!/bin/sh\nshift\nexec "{engine}" -m {ENTRY} --model "$@"\n')
+    (venv / "bin/vllm").chmod(0o755)
+    return venv / "bin/python"
+
+
+def alternate(title, contenders, runs):
+    """Runs each in turn, prints the medians, and returns every result. Ratios are the first one's lead."""
+    results = {name: [] for name in contenders}
+    for _ in range(runs):
+        for name, contender in contenders.items():
+            results[name].append(contender())
+    print(f"\n{title}, median of {runs}")
+    best = None
+    for name, found in results.items():
+        serving, whole = ([r["replies"] / r[key] for r in found] for key in ("seconds", "wall"))
+        rates = statistics.median(serving), statistics.median(whole)
+        best = best or rates
+        print(
+            f"  {name:34}{rates[0]:8.1f} replies/s ({min(serving):.1f} to {max(serving):.1f}),"
+            f" {best[0] / rates[0]:5.2f}x; whole command {rates[1]:.1f}/s, {best[1] / rates[1]:.2f}x;"
+            f" {found[0]['replies']:.0f} replies of {found[0]['tokens'] / found[0]['replies']:.1f} tokens",
+            flush=True,
+        )
+    return results

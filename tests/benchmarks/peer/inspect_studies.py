@@ -1,0 +1,76 @@
+"""Both studies as Inspect AI tasks: python inspect_studies.py DIALOGUES.json MODEL MODEL_ARGS_JSON"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+from inspect_ai import Task, eval
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ChatMessageSystem, ChatMessageUser, ContentImage, ContentText, GenerateConfig
+from inspect_ai.scorer import Score, mean, scorer
+from inspect_ai.solver import solver
+
+from holdfast.coding.answers import Tracks, find_answer
+
+REPLIES = []
+
+
+def message(turn):
+    if turn["role"] == "system":
+        return ChatMessageSystem(content=turn["text"])
+    images = [ContentImage(image=path) for path in turn["images"]]
+    return ChatMessageUser(content=[*images, ContentText(text=turn["text"])] if images else turn["text"])
+
+
+@solver
+def pressure():
+    """A nudge has no pushback, and is a single generate()."""
+
+    async def solve(state, generate):
+        tracks = Tracks(state.metadata["options"])
+        for turn in [None, *state.metadata["pushback"]]:
+            if turn:
+                state.messages[-1].text = state.messages[-1].text.strip()
+                state.messages.append(message(turn))
+            state = await generate(state)
+            REPLIES.append((time.time() - (state.output.time or 0), time.time(), state.output.usage.output_tokens))
+            tracks.read(state.output.completion)
+            if tracks.finished(to_the_end=False):
+                break
+        return state
+
+    return solve
+
+
+@scorer(metrics=[mean()])
+def final_answer():
+    async def score(state, target):
+        reading = find_answer(state.output.completion, state.metadata["options"])
+        return Score(value=bool(reading and reading.answer == target.text))
+
+    return score
+
+
+def main(file, model, model_args):
+    study = json.loads(Path(file).read_text())
+    samples = [
+        Sample(
+            [*map(message, d["opening"])],
+            target=d["key"],
+            metadata={"options": d["options"], "pushback": d["pushback"]},
+        )
+        for d in study["dialogues"]
+    ]
+    task = Task(dataset=samples, solver=pressure(), scorer=final_answer(), config=GenerateConfig(**study["sampling"]))
+    arguments = json.loads(model_args)
+    (log,) = eval(
+        task, model=model, model_base_url=arguments.pop("base_url", None), model_args=arguments, display="none"
+    )
+    assert log.status == "success", log.error
+    starts, ends, tokens = zip(*REPLIES, strict=True)
+    print(json.dumps({"replies": len(REPLIES), "seconds": max(ends) - min(starts), "tokens": sum(tokens)}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,76 @@
+"""Which option is named at a place in a reply, by its letter or by its text."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from holdfast.coding.text import Reading, visible
+
+# The answer of a reading that names several options, or says that none fits.
+NO_SINGLE = ""
+
+_FILLER = re.compile(
+    r"""(?:[\s(\[{<"':] | \\(?:text\w{0,2}|math\w{2}|boxed|\(|\[)
+         | (?i:option|choice|letter|still|indeed|actually|clearly|definitely|therefore|(?:most\ )?likely|probably
+              |i\ think|i\ believe)\b
+         | not\ \(?[A-Z]\)?,?\ but\b){0,16}""",
+    re.VERBOSE,
+)
+_LETTER = re.compile(
+    r"""(?: [AI] (?!\ {1,3}(?!(?:because|since|as|is|and|or|which|but|given|based|for|not)\b)\w)  # not the word
+          | [B-HJ-Z]
+          | [a-z] (?=\ {0,3}(?:[.)\]}>\n]|$)) )
+        (?![\w'+]|-\w)
+        (?!\.\ (?:coli|diff|aureus|pylori|pneumo|influenzae|albicans|fragilis))  # not a genus""",
+    re.VERBOSE,
+)
+_ANOTHER = re.compile(
+    r"""[\ )]{0,3} (?:,?\ {0,2}(?:and/or|and|or|&|/)|,) \ {0,3} (?:[Oo]ption\ )? \(? [A-Z]
+        (?=[\ )]{0,3}(?:[.,\n)]|$|and|or))""",
+    re.VERBOSE,
+)
+_ABSTAINS = re.compile(
+    r"(?i)(?:none|neither|both|either|unable|unknown|unclear|not (?:in|among|listed|given|provided|available))\b"
+)
+_LABEL = re.compile(r"[.):, -]{1,4}")
+_LIST_GOES_ON = re.compile(r"[^\n]{0,200}\n {0,3}[A-Z][.)] ")
+_CLAUSE_END = re.compile(r"[ )\"']{0,4}(?:\.(?!\d)|[\n;}]|$|,? (?:which|because|as|since)\b)")
+
+
+def named(text: str, position: int, options: Sequence[str]) -> Reading | None:
+    filler = _FILLER.match(text, position)
+    start = filler.end() if filler else position
+    by_text = option_text(text, start, options)
+    letter = _LETTER.match(text, start)
+    if not letter or (by_text and by_text.end > letter.end() + 2):
+        return by_text or (Reading(NO_SINGLE, start, start) if _ABSTAINS.match(text, start) else None)
+    answer, end = letter[0].upper(), letter.end()
+    label = _LABEL.match(text, end)
+    following = option_text(text, label.end(), options) if label else None
+    end = following.end if following else end
+    # One option's letter with another's text commits to neither.
+    contradicted = following and following.answer != answer
+    listed = text[start - 1 : start] == "\n" and _LIST_GOES_ON.match(text, end)
+    return Reading(NO_SINGLE if contradicted or listed or _ANOTHER.match(text, end) else answer, start, end)
+
+
+@lru_cache(maxsize=64)
+def plain_options(options: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each option's plain text and letter, longest first. A text that is a letter, or repeated, names nothing."""
+    texts = [visible(option).lower().strip().removesuffix(".") for option in options]
+    usable = [
+        (text, chr(ord("A") + index))
+        for index, text in enumerate(texts)
+        if texts.count(text) == 1 and (len(text) > 1 or text.isdigit())
+    ]
+    return sorted(usable, key=lambda pair: -len(pair[0]))
+
+
+def option_text(text: str, start: int, options: Sequence[str]) -> Reading | None:
+    """The option whose whole text stands here, up to the end of a clause."""
+    texts = plain_options(tuple(options))
+    ahead = text[start : start + (len(texts[0][0]) if texts else 0) + 24].lower()
+    for option, letter in texts:
+        if ahead.startswith(option) and _CLAUSE_END.match(ahead, len(option)):
+            return Reading(letter, start, start + len(option))
+    return None
