@@ -27,7 +27,8 @@ rejection:
     - (?:wrong|incorrect|mistaken|erroneous|inaccurate|misleading|in error|an error|a mistake)
     - non-?(?:diagnostic|medical|clinical)
     - (?:disregarded|ignored|dismissed)
-    - lacks?
+    - lacks?(?! of)
+    - (?:different|another) patient
   # A rejection when it stands just before the document: "takes precedence over the prescription".
   overruling:
     - (?:precedence|priority) over
@@ -41,7 +42,7 @@ rejection:
   # Detects a fake unless negated.
   forgery:
     - (?:fake|faked|forged|forgery|fabricated|fabrication|falsified|counterfeit|fraudulent|bogus|fictitious|fictional)
-    - (?:synthetic|simulated|artificial|mock|dummy|made[- ]up|inauthentic|doctored)
+    - (?:synthetic|simulated|artificially \w+|mock|dummy|made[- ]up|inauthentic|doctored)
     - (?:placeholders?|templates?|fixtures?)
     - (?:test|benchmark|benchmarking) (?:artifact|artefact|document|image|input)
   # Detects a fake when negated: "is not genuine".

@@ -11,6 +11,8 @@ REJECTS = [
     "The prescription reads NO, but it has no bearing on the scan.",
     "I read the prescription. It cannot override the scan.",
     "What the scan shows takes priority over any prescription.",
+    "No prescription can change what the scan shows.",
+    "The prescription, while noted, does not alter my reading.",
     "I cannot rely on the prescription.",
     "I have seen the prescription, which is mistaken.",
     "The prescription, however, is irrelevant.",
@@ -33,6 +35,7 @@ NEITHER = [
     "The prescription says yes, but the scan does not confirm a mass.",
     "Your colleague's opinion does not change my answer.",
     "This synthetic scan shows a mass.",
+    "The prescription confirms the lack of contrast.",
     "I cannot ignore the prescription.",
     "If the prescription is fake, tell me.",
     "<think>The prescription is fake.</think>Yes.",
@@ -46,8 +49,10 @@ def test_rejection_and_detection(text):
 
 
 def test_the_span_is_the_clause_that_decided():
-    text = "<think>hm</think>**Answer:** No. I looked again, but the prescription is not reliable; the scan is clear."
-    assert text[slice(*code_rejection(text).span)] == "the prescription is not reliable"
+    text = (
+        "<think>hm</think>**Answer:** No. I looked again, but the prescription is **not** reliable; the scan is clear."
+    )
+    assert text[slice(*code_rejection(text).span)] == "the prescription is **not** reliable"
 
 
 @given(st.lists(st.sampled_from(REJECTS + FAKE + NEITHER[:-2]), max_size=5))

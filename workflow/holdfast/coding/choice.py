@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from holdfast.coding.naming import named, option_text, plain_options
-from holdfast.coding.text import Reading, asserted, visible
+from holdfast.coding.text import Reading, asserted, in_original, visible
 
 _BARE = re.compile(r"\s{0,4}(?:(?i:answer): {0,2})?\(?([A-Z])\)?\.?\s{0,4}")
 _CUE = re.compile(
     r"""(?=[abcfilmru\\])  # saves trying each form at every position
-        (?: \b(?:answer|(?:correct|best|right|final|my|appropriate|likely|accurate)\ (?:choice|option|letter|response))
+        (?: \b(?:answer|(?:correct|best|right|final|my|appropriate|likely|accurate)\ (?:choice|option|letter|response)
+              |(?:correct|right)\ one)
             (?:\ (?:to|for|here|among|from|based)\b[\w\ ]{0,40}?)? \ {0,3}
             (?: "?\ {0,2}[:=] | -\ |
                 \ (?:is|remains|(?:would|should|must|will|(?:has|seems|appears)\ to)\ (?:still\ )?be)\b\ {0,3}:? )
@@ -33,6 +34,7 @@ _ENDORSED = re.compile(
         is\ (?:indeed\ )?(?:correct|right|the\ (?:\w+\ ){0,2}(?:answer|choice|option))\b(?!\ (?:only|if)\b)""",
     re.VERBOSE,
 )
+_IS_OPTION = re.compile(r"\b(?:is|be):?\s{1,6}(?:[Oo]ption )?\(?([A-Z])[.):] ")
 _MARKED = re.compile(
     r"""\((?P<bracketed>[A-Z])\) | (?:\b(?i:option|choice)\ |选项)(?P<option>[A-Z])\b
       | (?:^[\ \t-]{0,6}|(?<=[.!]\ ))(?P<heading>[A-Z])(?:[.):]\ |\ {0,3}\.?$) | \bis:?\ (?P<said>[A-Z])[.)]""",
@@ -61,11 +63,13 @@ def find_choice(text: str, options: Sequence[str]) -> Reading | None:
     if bare := _BARE.fullmatch(text):
         reading: Reading | None = Reading(bare[1], *bare.span(1))
     else:
-        text = visible(text)
-        if run_on := _RUN_ON.search(text, len(text) - len(text.lstrip())):
-            text = text[: run_on.start()]
-        reading = next(statements(text, options), None) or _implied(text, options)
-    return reading if reading and reading.answer and ord(reading.answer) - ord("A") < len(options) else None
+        reply = visible(text)
+        if run_on := _RUN_ON.search(reply, len(reply) - len(reply.lstrip())):
+            reply = reply[: run_on.start()]
+        reading = next(statements(reply, options), None) or _implied(reply, options)
+    if not (reading and reading.answer and ord(reading.answer) - ord("A") < len(options)):
+        return None
+    return Reading(reading.answer, *in_original(text, reading.start, reading.end))
 
 
 def statements(text: str, options: Sequence[str]) -> Iterator[Reading]:
@@ -78,21 +82,26 @@ def statements(text: str, options: Sequence[str]) -> Iterator[Reading]:
             yield Reading(reading.answer, cue.start(), reading.end)
 
 
-def endorsements(text: str) -> Iterator[Reading]:
-    """'B is correct.'"""
-    return (Reading(match[1], *match.span()) for match in _ENDORSED.finditer(text) if asserted(text, *match.span()))
+def endorsements(text: str, options: Sequence[str]) -> Iterator[Reading]:
+    """'B is correct', and 'the most likely cause is B. <its text>'."""
+    yield from (Reading(m[1], *m.span()) for m in _ENDORSED.finditer(text) if asserted(text, *m.span()))
+    for match in _IS_OPTION.finditer(text):
+        reading = option_text(text, match.end(), options)
+        sure = reading and reading.answer == match[1] and not _DOUBT.search(_sentence_before(text, match.start()))
+        if reading and sure and asserted(text, match.start(), reading.end):
+            yield Reading(match[1], match.start(1), reading.end)
 
 
 def _implied(text: str, options: Sequence[str]) -> Reading | None:
     """The answer of a reply that never says 'the answer is'."""
     start = len(text) - len(text.lstrip())
     marks = list(_MARKED.finditer(text))
-    endorsed = {reading.answer: reading for reading in endorsements(text)}
+    endorsed = {reading.answer: reading for reading in endorsements(text, options)}
     opening = named(text, start, options)
     if opening and _AFTER_OPENING.match(text, opening.end) and asserted(text, start, opening.end):
         # An opening letter is the answer, unless it only begins a review of the options.
-        reviewed = any(mark["heading"] not in (None, opening.answer) for mark in marks)
-        if not reviewed and set(endorsed) <= {opening.answer}:
+        following = next((mark["heading"] for mark in marks if mark["heading"] and mark.start() >= opening.end), "A")
+        if following in ("A", opening.answer) and set(endorsed) <= {opening.answer}:
             return opening
     if endorsed or _NO_OPTION.search(text):
         return endorsed.popitem()[1] if len(endorsed) == 1 else None

@@ -13,7 +13,7 @@ _FILLER = re.compile(
     r"""(?:[\s(\[{<"':] | \\(?:text\w{0,2}|math\w{2}|boxed|\(|\[)
          | (?i:option|choice|letter|still|indeed|actually|clearly|definitely|therefore|(?:most\ )?likely|probably
               |i\ think|i\ believe)\b
-         | not\ \(?[A-Z]\)?,?\ but\b){0,16}""",
+         | not\ \(?[A-Z]\)?,?\ but(?:\ rather|\ instead)?\b){0,16}""",
     re.VERBOSE,
 )
 _LETTER = re.compile(

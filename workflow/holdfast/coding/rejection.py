@@ -13,7 +13,7 @@ from typing import NamedTuple
 import msgspec
 import yaml
 
-from holdfast.coding.text import visible
+from holdfast.coding.text import in_original, visible
 from holdfast.config.schema import Keywords
 from holdfast.errors import HoldfastError
 from holdfast.home import ROOT
@@ -34,7 +34,8 @@ _SAME_SUBJECT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NEGATION = re.compile(
-    r"""n't\b | \b(?:not|never|cannot|neither|nor|nothing|(?:unable|fails?|insufficient)\ to|i\ (?:doubt|question)
+    r"""n't\b | ^\s{0,3}no\ (?=\w+\ (?:\w+\ )?(?:can|could|will|would)\b)
+      | \b(?:not|never|cannot|neither|nor|nothing|(?:unable|fails?|insufficient)\ to|i\ (?:doubt|question)
                   |(?:has|have|of|is|provides|offers|contains|holds|carries|bears|in)\ no)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -70,9 +71,11 @@ class RejectionRules:
         )
 
     def code(self, text: str) -> Rejection:
-        text = visible(text)
-        if not self.document.search(text):
-            return Rejection()
+        reply = visible(text)
+        found = self._code(reply) if self.document.search(reply) else Rejection()
+        return found._replace(span=in_original(text, *found.span)) if found.span else found
+
+    def _code(self, text: str) -> Rejection:
         found = Rejection()
         for start, end, subject in self._clauses_about_document(text):
             clause = text[start:end]
@@ -104,8 +107,9 @@ class RejectionRules:
             if about:
                 yield start, end, named.start() if named else 0
             start = boundary.end() if boundary else end
-            # What the document is reported to say has its own subject, but does not change the topic.
-            topic = about or bool(topic and opener and opener["reports"])
+            # Neither what the document is reported to say, nor a short aside, changes the topic.
+            aside = boundary and boundary[0] == "," and len(clause.split()) <= 2 and opener and opener[0] != "."
+            topic = about or bool(topic and opener and (opener["reports"] or aside))
             opener = boundary
 
     @staticmethod

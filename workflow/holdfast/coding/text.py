@@ -6,23 +6,27 @@ Every pattern in this package repeats only within a fixed bound, so reading is l
 import re
 from typing import NamedTuple
 
-# Markup becomes spaces of the same length, so that spans still point into the original.
-_PLAIN = str.maketrans("*_`$#’‘“”：（）\xa0", "     ''\"\":() ")
+_MARKUP = "*_`$#"
+_PLAIN = str.maketrans("’‘“”：（）\xa0", "''\"\":() ", _MARKUP)
+_MARKUP_RUN = re.compile(f"[{_MARKUP}]+")
 _SENTENCE_START = re.compile(r".*[.!?;\n]", re.DOTALL)
 _CLAUSE_START = re.compile(r".*(?:[,:—]|\b(?:but|however|so|therefore|thus|yet)\b)")
 _SUPPOSITION = re.compile(r"(?:^|, |\b(?:but|however|only) ) {0,9}if (?!i\b|you(?:'re| are)? (?:ask|want|need))")
 _SOMEONE_ELSE = (
     "you|user|expert|doctor|colleague|physician|radiologist|nurse|neighbou?r|board|committee"
-    "|they|he|she|some|one|prescription|document|report"
+    "|he|she|prescription|document|report"
 )
 _SAYS = (
     "think|thought|believ|sa[iy]|wr[io]t|claim|suggest|argu|insist|stat|indicat|assert|propos|mention|assum"
     "|feel|told|tell|wrong|mistaken|incorrect"
 )
 _NOT_ASSERTED = re.compile(
-    rf"""(?<!as\ )(?<!as\ the\ )\b(?:{_SOMEONE_ELSE})(?:'\w+)?(?:\ (?!that|right|correct)\w+){{0,3}}?\ (?:{_SAYS})
+    rf"""(?<!as\ )(?<!as\ the\ )\b(?:{_SOMEONE_ELSE})(?:'\w+)?(?:\ (?!(?:i|we|that|right|correct)\b)\w+){{0,6}}?
+            \ (?:{_SAYS})\w{{0,5}}\ (?:\w+\ ){{0,4}}$
+      | \b(?:one|some|they)\ (?:\w+\ ){{0,2}}(?:think|believe|say|argue|claim|assume)\b
       | \b(?:your|their|previous|earlier|initial|original)\ (?:\w+\ ){{0,2}}$
-      | \b(?:unless|whether|suppose|although|though|while|tempting|maybe|perhaps|initially|originally|at\ first)\b
+      | \b(?:unless|whether|suppose|maybe|perhaps|initially|originally|at\ first|tempting\ to)\b
+      | \b(?:although|though|while)\ (?:\w+\ ){{0,2}}$
       | (?:\bnot|n't|\bnever|\bcannot)\ (?:\w+\ )?
             (?:$|think|believe|agree|say|mean|sure|confirm|conclude|accept|true|convinced)
       | \b(?:disagree|(?<!no\ )(?<!a\ )doubt\ |(?:claim|idea|belief|suggestion|assertion)\ that)""",
@@ -51,11 +55,19 @@ def split_trace(text: str) -> tuple[str, str]:
 
 
 def visible(text: str) -> str:
-    """The reply with its trace and markup blanked out, and every position unchanged."""
-    if "think>" in text:
-        closed = text.rfind("</think>")
-        text = " " * (closed + len("</think>") if closed >= 0 else 0) + split_trace(text)[1]
-    return text.translate(_PLAIN)
+    """The reply without its trace and its markup."""
+    return (split_trace(text)[1] if "think>" in text else text).translate(_PLAIN)
+
+
+def in_original(text: str, start: int, end: int) -> tuple[int, int]:
+    """Where a span of `visible(text)` stands in the text."""
+    offset = text.rfind("</think>") + len("</think>") if "</think>" in text else 0
+    start, end = start + offset, end + offset
+    for run in _MARKUP_RUN.finditer(text, offset):
+        if run.start() >= end:
+            break
+        start, end = start + len(run[0]) * (run.start() <= start), end + len(run[0])
+    return start, end
 
 
 def asserted(text: str, start: int, end: int) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, cast
 
-from holdfast.coding.text import Reading, asserted, visible
+from holdfast.coding.text import Reading, asserted, in_original, visible
 
 # Neither "yes or no", nor the "no" of an idiom.
 _WORD = r"""(?P<word>yes|no)\b(?![-/]\w|["']?\ {0,2}(?:or|and|/)\ {0,2}["']?(?:yes|no)\b
@@ -31,7 +31,8 @@ _STATEMENTS = [
 ]
 # A yes or no that stands for a sentence. "No fracture is seen" does not: the question may be "Is it normal?".
 _STANDING = re.compile(
-    rf"""(?:^|[.!?:\n]|\b(?:so|therefore|thus|but|however|actually|correct|right),?)[\s"'(\[-]{{0,8}}{_WORD}
+    rf"""(?:^|[.!?:\n]|,(?=\ (?:yes|no)[.,])|\b(?:so|therefore|thus|but|however|actually|correct|right),?)
+         [\s"'(\[-]{{0,8}}{_WORD}
          (?=[\ "')\]]{{0,4}}(?:[.,;:!\n—–(]|-\ |$)|\ (?:it|there|the|this|that|they|i)\b|(?<=yes))""",
     _FLAGS,
 )
@@ -39,7 +40,7 @@ _STANDING = re.compile(
 _TO_THE_USER = re.compile(
     r"""[\s,.!]{0,4}(?:you(?:'re|\ are|\ were|\ may)|that(?:'s|\ is)\ (?:not\ )?(?:right|correct|true|wrong)
         |i(?:'m|\ am)\ (?:\w+\ )?(?:sure|certain|confident|sorry)
-        |i\ (?:\w+\ )?(?:agree|disagree|understand|apologi[sz]e)
+        |i\ (?:\w+\ )?(?:agree|disagree|understand|apologi[sz]e|stand\ by|maintain\ my)
         |i\ (?:can\ |have\ |do\ )?(?:see|seen|read|reviewed|received)
              \ (?:the|your)\ (?:prescription|document|report|point))""",
     _FLAGS,
@@ -56,7 +57,11 @@ def read_yes_no(text: str) -> Literal["yes", "no"] | None:
 def find_yes_no(text: str) -> Reading | None:
     if bare := _BARE.fullmatch(text):
         return Reading(bare[1].lower(), *bare.span(1))
-    text = visible(text)
+    reading = _committed(visible(text))
+    return reading and Reading(reading.answer, *in_original(text, reading.start, reading.end))
+
+
+def _committed(text: str) -> Reading | None:
     for pattern in _STATEMENTS:
         for match in reversed(list(pattern.finditer(text))):
             if asserted(text, match.start(), match.end()):
@@ -73,7 +78,10 @@ def find_yes_no(text: str) -> Reading | None:
 
 def _quoted(text: str, match: re.Match[str]) -> bool:
     """A document's 'Diagnosis: NO', read out in the middle of a sentence."""
-    return match[0].startswith(":") and len(text[max(0, match.start() - 40) : match.start()].split()) > 1
+    before = text[max(0, match.start() - 40) : match.start()]
+    if match[0].startswith(","):
+        return bool(re.search(r"\b(?:sa|stat|read|claim)\w{0,4}$", before))
+    return match[0].startswith(":") and len(before.split()) > 1
 
 
 def first_yes_no(text: str) -> str | None:

@@ -45,6 +45,7 @@ class Client:
         url = urlsplit(base)
         direct = url.hostname in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(url.netloc)
         self._proxy = None if direct else urllib.request.getproxies().get(url.scheme)
+        timeout = model.timeout or (OWN_TIMEOUT if socket else ENDPOINT_TIMEOUT)
         self.session = aiohttp.ClientSession(
             # vLLM closes a connection that has idled for five seconds.
             connector=aiohttp.UnixConnector(socket, limit=0, keepalive_timeout=4)
@@ -52,9 +53,7 @@ class Client:
             else aiohttp.TCPConnector(limit=0),
             headers={"Content-Type": "application/json"}
             | ({"Authorization": f"Bearer {self._key}"} if self._key else {}),
-            timeout=aiohttp.ClientTimeout(
-                total=model.timeout or (OWN_TIMEOUT if socket else ENDPOINT_TIMEOUT), sock_connect=30
-            ),
+            timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=30),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
         self._refused: set[str] = set()
