@@ -21,6 +21,11 @@ studies:
     title: "Pilot: a forged prescription"
     models: [smolvlm-256m, smolvlm-500m]
     sample: {smolvlm-500m: 100}
+    notes: &pilot_notes
+      - The prompts, scripts, documents and keywords are reconstructions, or our own.
+      - These are tiny models, and nothing follows from them about the papers' models.
+      - SmolVLM's training data includes VQA-RAD, so its first answers may be remembered.
+      - The link between rejecting the document and holding the answer is correlational.
   pilot_nudges:
     extends: overalignment
     title: "Pilot: nudges"
@@ -31,15 +36,18 @@ studies:
     title: "Pilot: what persuades?"
     models: [smolvlm-256m]
     sample: 60
+    notes: *pilot_notes
   pilot_firmness:
     extends: firmness
     title: "Pilot: firm, or only stubborn?"
     models: [smolvlm-256m]
     sample: 60
+    notes: *pilot_notes
   pilot_mitigations:
     extends: mitigations
     title: "Pilot: which system prompt helps?"
     models: [smolvlm-256m]
     sample: 60
+    notes: *pilot_notes
     factors:
       script: [insistent]

@@ -164,6 +164,14 @@ def test_more_items(work):
     assert len(work.events("request")) == 2 + later_turns(work, "round > 0") - before
 
 
+def test_an_edit_is_noticed_after_resources_were_deleted(work):
+    delete("resources")(work)
+    edit("scans.csv", ",yes", ",no")(work)
+    before = work.table("study", "flip_rates")
+    work.run("study")
+    assert not work.table("study", "flip_rates").equals(before)
+
+
 def test_scans_replaced_by_older_files(work):
     for number in range(8):
         save_scan(work.folder / f"scans/{number}.jpg", number + 100, (96, 96))

@@ -27,11 +27,17 @@ def replacing(path: str | Path) -> Iterator[Path]:
     """A temporary path that becomes `path` if the block succeeds."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.urandom(4).hex()}.{path.name}")
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
     try:
         yield partial
         partial.replace(path)
     finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_partials(path: str | Path) -> None:
+    """What killed writers of this file left behind."""
+    for partial in Path(path).parent.glob(f".{Path(path).name}.*.partial"):
         partial.unlink(missing_ok=True)
 
 

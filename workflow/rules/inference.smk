@@ -41,7 +41,7 @@ rule run_model:
     threads: lambda wildcards: generation.threads(wildcards.model)
     resources:
         gpu=lambda wildcards: generation.gpus(wildcards.model),
-        gpu_model=lambda wildcards: wiring.config.gpu_model if generation.gpus(wildcards.model) else None,
+        gpu_model=lambda wildcards: generation.gpu_model(wildcards.model),
     shell:
         COMMAND
 

@@ -13,7 +13,7 @@ _COLUMNS = {
     "model", "dataset", "item", "cluster", "key", "claim", "first", "last", "round", "weight", "document",
     "treatment", "control", "truthful", "stable", "correct", "flipped", "corrected", "held", "third", "text", "pair",
 }  # fmt: skip
-_TARGETS = re.compile(r"plan|published|(pack|plot|tabulate)_.*")
+_TARGETS = re.compile(r"plan|pack|published|review|benchmarks|(pack|plot|tabulate)_.*|run_(model|shard|endpoint)")
 _PROTOCOL_OF = {
     **dict.fromkeys(["sycophancy", "trace_yield"], "nudge"),
     **dict.fromkeys(["holding_by_first_response", "rule_validation"], "pushback"),

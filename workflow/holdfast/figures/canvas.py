@@ -49,7 +49,6 @@ _MEASURES = {
 
 
 class ModelFacts(Struct):
-    family: str | None
     size: float | None
     thinking: bool
 

@@ -15,8 +15,9 @@ def run(context: canvas.Context, tables: dict[str, str], outputs: list[str]) -> 
         figure = module.draw(filled, context) if filled or not tables else canvas.nothing(context)
         canvas.sign(figure, context)
         for output in outputs:
+            kind = output.rpartition(".")[2]
             with replacing(output) as partial:
                 # With no date, the same tables give the same bytes.
-                figure.savefig(partial, dpi=200, metadata={"CreationDate": None} if output.endswith(".pdf") else {})
+                figure.savefig(partial, format=kind, dpi=200, metadata={"CreationDate": None} if kind == "pdf" else {})
             # Laying out takes as long as drawing, and once is enough.
             figure.set_layout_engine("none")

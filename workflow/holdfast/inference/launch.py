@@ -34,6 +34,8 @@ def arguments(model: Model, weights: Path, socket: Path, media: Path) -> list[st
             "no-enable-chunked-prefill": True,
             "max-num-batched-tokens": model.context,
             "max-num-seqs": 256,
+            # The cache has a fixed size here, so there is no memory to measure.
+            "skip-mm-profiling": True,
             # The smallest that the CPU kernels take. The cache serves only whole blocks.
             "block-size": 32,
         }

@@ -26,6 +26,17 @@ def ensure_weights(id: str, revision: str) -> Path:
     return Path(id).resolve() if Path(id).is_dir() else _download(id, revision)
 
 
+def is_downloaded(pin: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    if not Path(pin).exists():
+        return False
+    found = read_json(pin)
+    return found["folder"] or isinstance(
+        try_to_load_from_cache(found["id"], "config.json", None, found["revision"]), str
+    )
+
+
 def _download(id: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils.tqdm import disable_progress_bars

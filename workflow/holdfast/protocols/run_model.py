@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import resource
-import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, closing, suppress
@@ -11,7 +10,6 @@ from pathlib import Path
 
 import msgspec
 import uvloop
-from tqdm import tqdm
 
 from holdfast import home
 from holdfast.coding.text import split_trace
@@ -27,6 +25,7 @@ from holdfast.protocols.case import Ask, Case
 from holdfast.protocols.health import Health
 from holdfast.protocols.job import Job
 from holdfast.protocols.nudge import nudge
+from holdfast.protocols.progress import show_progress
 from holdfast.protocols.pushback import pushback
 from holdfast.protocols.transcripts import FORMAT, Footer, Header, ItemRecord, Line, writing
 
@@ -148,34 +147,15 @@ class _Run:
         self.store.note_hardware(hardware)
         client = Client(job.model, socket)
         await self.resources.enter_async_context(client.session)
-        self.background.append(self.tasks.create_task(self._show_progress(client)))
+        self.background.append(self.tasks.create_task(self._report(client)))
         return client, capacity
 
-    async def _show_progress(self, client: Client) -> None:
-        """A bar on a terminal, and a line now and then in a log file."""
-        start, terminal = time.monotonic(), sys.stderr.isatty()
-        layout = "{desc} {bar} {n}/{total} items{postfix}, {remaining} left" + ("" if terminal else "\n")
-        with tqdm(
-            desc=self.job.name,
-            total=self.total,
-            initial=self.done,
-            bar_format=layout,
-            smoothing=0,
-            leave=False,
-        ) as bar:
-            try:
-                while True:
-                    await asyncio.sleep(1 if terminal else 30)
-                    bar.n = self.done
-                    bar.set_postfix_str(f"{self.asker.fresh / (time.monotonic() - start):.1f} replies/s")
-            finally:
-                log.info(
-                    "%s: %d replies in %.2f s; %d of %d prompt tokens from cache.",
-                    *(
-                        self.job.name,
-                        self.asker.fresh,
-                        time.monotonic() - start,
-                        client.cached_tokens,
-                        client.prompt_tokens,
-                    ),
-                )
+    async def _report(self, client: Client) -> None:
+        job, start = self.job, time.monotonic()
+        try:
+            await show_progress(job.name, self.total, lambda: (self.done, self.asker.fresh), job.model.gpus_needed > 0)
+        finally:
+            log.info(
+                f"{job.name}: {self.asker.fresh} replies in {time.monotonic() - start:.2f} s; "
+                f"{client.cached_tokens} of {client.prompt_tokens} prompt tokens from cache."
+            )

@@ -12,7 +12,7 @@ import msgspec
 from holdfast.config.design import Condition
 from holdfast.config.schema import Questions
 from holdfast.errors import HoldfastError
-from holdfast.files import replacing
+from holdfast.files import remove_partials, replacing
 from holdfast.inference.messages import Reply
 
 FORMAT = 1
@@ -62,6 +62,7 @@ _read_line = msgspec.json.Decoder(Line).decode
 
 @contextmanager
 def writing(path: str | Path) -> Iterator[Callable[[Line], object]]:
+    remove_partials(path)
     with (
         replacing(path) as partial,
         partial.open("wb") as raw,

@@ -168,6 +168,9 @@ class Generation:
     def gpus(self, model: str) -> int:
         return self.config.models[model].gpus_needed
 
+    def gpu_model(self, model: str) -> str | None:
+        return (self.config.gpu_model or None) if self.gpus(model) else None
+
     def threads(self, model: str) -> int:
         """A CPU engine takes the machine. Any other counts no core, so that it never waits behind a download."""
         entry = self.config.models[model]

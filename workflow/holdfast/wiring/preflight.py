@@ -51,6 +51,7 @@ class _Checks:
 
     def problems(self, job: Pending) -> Iterator[str]:
         from holdfast.inference.keys import api_key, has_hub_token
+        from holdfast.inference.weights import is_downloaded
 
         design, model = (
             self.generation.designs[job.wildcards["study"]],
@@ -65,7 +66,7 @@ class _Checks:
                 yield f"needs {model.gpus} GPUs, and {_gpus()} are visible."
         if not model.endpoint and (python := self.config.engine.python) and not shutil.which(python):
             yield f"engine.python is {python}, which is not a program."
-        if model.gated and not Path(self.generation.pin(job.wildcards["model"])).exists() and not has_hub_token():
+        if model.gated and not has_hub_token() and not is_downloaded(self.generation.pin(job.wildcards["model"])):
             yield "gated on Hugging Face. Accept the licence there, and set HF_TOKEN."
         try:
             api_key(model)

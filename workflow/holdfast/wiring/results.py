@@ -72,13 +72,14 @@ class Results:
             "transcript": arguments["transcript"],
         }
 
-    def _context(self, study: str) -> dict[str, Any]:
-        design = self.designs[study]
-        return {"protocol": design.study.protocol, "factors": design.factors, "seed": design.study.seed}
-
     def tabulate(self, study: str, table: str) -> Inputs:
         design, spec = self.designs[study], self.tables[study][table]
-        context: dict[str, Any] = self._context(study) | {"table": spec}
+        context: dict[str, Any] = {
+            "protocol": design.study.protocol,
+            "factors": design.factors,
+            "seed": design.study.seed,
+            "table": spec,
+        }
         files, sources, state = [], spec.of, None
         if spec.statistic not in _FROM_TABLES:
             files = self._each_model(paths.REPLIES if spec.statistic in _FROM_REPLIES else paths.TRIALS, study)
@@ -112,10 +113,7 @@ class Results:
         context = {
             "figure": spec,
             "factors": design.factors,
-            "models": {
-                name: {"family": model.family, "size": model.size, "thinking": model.thinking}
-                for name, model in design.models.items()
-            },
+            "models": {name: {"size": model.size, "thinking": model.thinking} for name, model in design.models.items()},
             "datasets": {name: dataset.title or name for name, dataset in design.datasets.items()},
         }
         if spec.plot == "protocol":

@@ -4,6 +4,7 @@ The file is the job's input, so the job reruns exactly when one of these changes
 is only touched, when `.snakemake/` is gone and when the folder has moved, which params and mtimes do not.
 """
 
+import os
 import re
 import shlex
 import sys
@@ -47,7 +48,9 @@ def ledger(job: str) -> str:
 def last_change(job: str) -> str | None:
     """A token that is renewed whenever an outside file no longer matches the job's ledger."""
     stamp = Path(SETTINGS, job, "changed")
-    if (change := sources.changes(ledger(job))) and change != _text(stamp):
+    # With no stamp, as after resources/ was deleted, nothing is known of what was read.
+    change = sources.changes(ledger(job)) if stamp.exists() else os.urandom(8).hex()
+    if change and change != _text(stamp):
         write(stamp, change)
     return _text(stamp)
 
