@@ -56,7 +56,7 @@ def main(times, models):
         # The hosted two are served by the stand-in as well.
         local = {"endpoint": None, "api_key_env": None, "hosted": False}
         work.configure(
-            models=dict.fromkeys(["gpt-4o", "gpt-5.2"], local),
+            models={name: local | {"id": f"standin/{name}"} for name in ("gpt-4o", "gpt-5.2")},
             datasets={"vqa_rad": {"sample": 400 * times}},
             studies={study: {"models": names} for study, names in studies.items()},
         )
