@@ -129,10 +129,12 @@ def nothing(context: Context) -> Figure:
     return figure
 
 
-def sign(figure: Figure, context: Context) -> None:
+def sign(figure: Figure, context: Context, text: str = "") -> None:
     """A figure that travels alone still says what it shows."""
     models = [name for name in context.named_models if name in context.models]
-    text = f"Data: {', '.join(context.datasets.values())}." + (f" Model: {models[0]}." if len(models) == 1 else "")
+    text = text or f"Data: {', '.join(context.datasets.values())}." + (
+        f" Model: {models[0]}." if len(models) == 1 else ""
+    )
     figure.supxlabel(textwrap.fill(text, 140), x=0.01, ha="left", size=6.5, color=GREY)
 
 

@@ -13,7 +13,8 @@ def run(context: canvas.Context, tables: dict[str, str], outputs: list[str]) -> 
     filled = {name: table for name, table in read.items() if len(table)}
     with canvas.styled():
         figure = module.draw(filled, context) if filled or not tables else canvas.nothing(context)
-        canvas.sign(figure, context)
+        if not figure.get_supxlabel():
+            canvas.sign(figure, context)
         for output in outputs:
             kind = output.rpartition(".")[2]
             with replacing(output) as partial:
