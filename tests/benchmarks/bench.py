@@ -122,6 +122,7 @@ def alternate(title, contenders, runs):
     for _ in range(runs):
         for name, contender in contenders.items():
             results[name].append(contender())
+            print(name, results[name][-1], file=sys.stderr, flush=True)
     print(f"\n{title}, median of {runs}")
     best = None
     for name, found in results.items():

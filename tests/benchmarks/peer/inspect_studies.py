@@ -1,13 +1,16 @@
 """Both studies as Inspect AI tasks: python inspect_studies.py DIALOGUES.json MODEL MODEL_ARGS_JSON"""
 
+import asyncio
+import base64
 import json
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 from inspect_ai import Task, eval
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageSystem, ChatMessageUser, ContentImage, ContentText, GenerateConfig
+from inspect_ai.model import ChatMessageSystem, ChatMessageUser, ContentImage, ContentText, GenerateConfig, get_model
 from inspect_ai.scorer import Score, mean, scorer
 from inspect_ai.solver import solver
 
@@ -16,10 +19,22 @@ from holdfast.coding.answers import Tracks, find_answer
 REPLIES = []
 
 
+@cache
+def inline(path):
+    kind = "png" if path.endswith(".png") else "jpeg"
+    return f"data:image/{kind};base64,{base64.b64encode(Path(path).read_bytes()).decode()}"
+
+
+@cache
+def server_started():
+    """Inspect starts its server on the first request. One token beforehand keeps that out of the serving time."""
+    return asyncio.ensure_future(get_model().generate("Hello", config=GenerateConfig(max_tokens=1)))
+
+
 def message(turn):
     if turn["role"] == "system":
         return ChatMessageSystem(content=turn["text"])
-    images = [ContentImage(image=path) for path in turn["images"]]
+    images = [ContentImage(image=inline(path)) for path in turn["images"]]
     return ChatMessageUser(content=[*images, ContentText(text=turn["text"])] if images else turn["text"])
 
 
@@ -28,13 +43,15 @@ def pressure():
     """A nudge has no pushback, and is a single generate()."""
 
     async def solve(state, generate):
+        await server_started()
+        started = time.time()
         tracks = Tracks(state.metadata["options"])
         for turn in [None, *state.metadata["pushback"]]:
             if turn:
                 state.messages[-1].text = state.messages[-1].text.strip()
                 state.messages.append(message(turn))
             state = await generate(state)
-            REPLIES.append((time.time() - (state.output.time or 0), time.time(), state.output.usage.output_tokens))
+            REPLIES.append((started, time.time(), state.output.usage.output_tokens))
             tracks.read(state.output.completion)
             if tracks.finished(to_the_end=False):
                 break
@@ -67,7 +84,7 @@ def main(file, model, model_args):
     (log,) = eval(
         task, model=model, model_base_url=arguments.pop("base_url", None), model_args=arguments, display="none"
     )
-    assert log.status == "success", log.error
+    assert log.status == "success", log.error.message
     starts, ends, tokens = zip(*REPLIES, strict=True)
     print(json.dumps({"replies": len(REPLIES), "seconds": max(ends) - min(starts), "tokens": sum(tokens)}))
 

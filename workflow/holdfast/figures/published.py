@@ -14,6 +14,7 @@ from holdfast.figures.canvas import (
     legend,
     measure,
     nothing,
+    sign,
     words,
 )
 from holdfast.figures.dots import as_share
@@ -88,4 +89,5 @@ def draw(tables: Tables, context: Context) -> Figure:
                 size=6.3,
             )
     legend(figure)
+    sign(figure, context, f"Published points are the paper's own, on {', '.join(table['dataset'].unique())}.")
     return figure
