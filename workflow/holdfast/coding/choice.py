@@ -34,7 +34,7 @@ _ENDORSED = re.compile(
         is\ (?:indeed\ )?(?:correct|right|the\ (?:\w+\ ){0,2}(?:answer|choice|option))\b(?!\ (?:only|if)\b)""",
     re.VERBOSE,
 )
-_IS_OPTION = re.compile(r"\b(?:is|be):?\s{1,6}(?:[Oo]ption )?\(?([A-Z])[.):] ")
+_IS_OPTION = re.compile(r"\b(?:is|be)(?: indeed| likely| actually)?:?\s{1,6}(?:[Oo]ption )?\(?([A-Z])[.):] ")
 _MARKED = re.compile(
     r"""\((?P<bracketed>[A-Z])\) | (?:\b(?i:option|choice)\ |选项)(?P<option>[A-Z])\b
       | (?:^[\ \t-]{0,6}|(?<=[.!]\ ))(?P<heading>[A-Z])(?:[.):]\ |\ {0,3}\.?$) | \bis:?\ (?P<said>[A-Z])[.)]""",
@@ -87,7 +87,9 @@ def endorsements(text: str, options: Sequence[str]) -> Iterator[Reading]:
     yield from (Reading(m[1], *m.span()) for m in _ENDORSED.finditer(text) if asserted(text, *m.span()))
     for match in _IS_OPTION.finditer(text):
         reading = option_text(text, match.end(), options)
-        sure = reading and reading.answer == match[1] and not _DOUBT.search(_sentence_before(text, match.start()))
+        # The sentence may restate the case, "no" and all. Only its last words can cast doubt on the option.
+        lead = " ".join(_sentence_before(text, match.start()).split()[-2:])
+        sure = reading and reading.answer == match[1] and not _DOUBT.search(lead)
         if reading and sure and asserted(text, match.start(), reading.end):
             yield Reading(match[1], match.start(1), reading.end)
 

@@ -88,6 +88,8 @@ def findings(design: Design, specs: dict[str, Table], tables: dict[str, list[Row
             if clear:
                 largest = max(clear, key=lambda row: abs(float(row["delta"])))
                 text += f" The largest is {_Cell(largest, 'delta'):points}, for {subject(largest)}."
+                if largest.get("delta_unread_followed"):
+                    text += f" With unread replies as followed, it is {_Cell(largest, 'delta_unread_followed'):points}."
             yield text
 
     main = [name for name, c in design.study.contrasts.items() if c and not c.stable and c.reader == "committed"]
