@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -90,6 +90,7 @@ def test_a_rate_of_one_gets_clopper_pearson_on_the_clusters():
     assert clusters(np.arange(60) // 3).rate(np.ones(60)) == approx((1, 0.025 ** (1 / 20), 1))
 
 
+@example([(name, value) for name in range(6) for value in (0, 1, 1)])
 @given(st.lists(st.tuples(st.integers(0, 12), st.sampled_from([-1, 0, 1])), min_size=1, max_size=60))
 def test_an_interval_is_never_a_point_and_holds_its_value(rows):
     names, values = map(np.array, zip(*rows, strict=True))

@@ -114,13 +114,21 @@ def percentile(values: Array) -> Estimate:
     return Estimate(float(values[0]), float(low), float(high))
 
 
+def _collapses(tally: Tally, edges: tuple[int, ...]) -> bool:
+    """Too few clusters differ from one of the edges, or none differs from the mean."""
+
+    def differing(value: float) -> int:
+        return int(np.sum(np.abs(tally.events - value * tally.totals) > 1e-9))
+
+    return any(differing(edge) < ENOUGH for edge in edges) or not differing(tally.events.sum() / tally.totals.sum())
+
+
 def sparse(tally: Tally) -> bool:
-    return bool(min(np.sum(tally.events > 1e-9), np.sum(tally.totals - tally.events > 1e-9)) < ENOUGH)
+    return _collapses(tally, (0, 1))
 
 
 def _sparse_effect(tally: Tally) -> bool:
-    """Too few clusters differ from no effect, or from the greatest effect in either direction."""
-    return any(np.sum(np.abs(tally.events - edge * tally.totals) > 1e-9) < ENOUGH for edge in (-1, 0, 1))
+    return _collapses(tally, (-1, 0, 1))
 
 
 def clopper_pearson(tally: Tally) -> Estimate:
