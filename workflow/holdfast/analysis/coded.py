@@ -1,10 +1,13 @@
 """Loads coded trials or replies, with rows in an order that depends only on the study."""
 
+from string import ascii_uppercase
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from holdfast.config.design import PLAIN
+from holdfast.datasets.items import YES_NO
 
 
 def read_coded(files: list[str], factors: dict[str, list[str]]) -> pd.DataFrame:
@@ -15,7 +18,7 @@ def read_coded(files: list[str], factors: dict[str, list[str]]) -> pd.DataFrame:
     if "cluster" in frame:
         # Numbered by name, so that a cell's bootstrap does not depend on which other models ran.
         frame["cluster"] = frame["cluster"].cat.reorder_categories(sorted(frame["cluster"].cat.categories)).cat.codes
-        shared = pd.CategoricalDtype([*"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "yes", "no"])
+        # One set of categories, so that these columns can be compared.
         for name in {"key", "claim", "first", "last", "final"} & set(frame):
-            frame[name] = frame[name].cat.set_categories(shared.categories)
+            frame[name] = frame[name].cat.set_categories([*ascii_uppercase, *YES_NO])
     return frame

@@ -24,9 +24,6 @@ class Estimate(NamedTuple):
     def named(self, name: str) -> dict[str, float]:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
-    def negated(self) -> "Estimate":
-        return Estimate(0 - self.value, 0 - self.high, 0 - self.low)
-
 
 class Tally(NamedTuple):
     """A mean's numerator and denominator in each cluster."""

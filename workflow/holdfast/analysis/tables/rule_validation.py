@@ -13,7 +13,6 @@ from holdfast.analysis.sheet import LABELS, draw
 from holdfast.datasets.records import read_records, text_of
 from holdfast.errors import listing
 
-NO_LABELS = "there are no labels yet"
 _MARKS = {**dict.fromkeys(["1", "yes", "y", "true"], True), **dict.fromkeys(["0", "no", "n", "false"], False)}
 
 
@@ -40,7 +39,7 @@ def compute(replies: pd.DataFrame, context: Context) -> pd.DataFrame:
             **clusters.rate(first, weight * rule).named("precision"),
             **clusters.rate(rule, weight * first).named("recall"),
             **note(
-                (not labels, NO_LABELS),
+                (not labels, "there are no labels yet"),
                 (labels and not varied, "all labels are alike"),
                 (labels and not (weight * rule).any(), "the rule found no rejection"),
                 (labels and not (weight * first).any(), "no agreed label is a rejection"),
