@@ -110,4 +110,4 @@ def test_a_full_disk(tmp_path, hub, undisturbed):
     job.rlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
     output, _ = process.communicate()
     assert process.returncode != 0 and "Error: model: [Errno 27] File too large" in output
-    finishes(work, undisturbed, repeated=IN_FLIGHT + 1)
+    finishes(work, undisturbed, repeated=IN_FLIGHT)

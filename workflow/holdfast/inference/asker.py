@@ -20,6 +20,7 @@ class Asker:
         self._store, self._connect, self._seed, self._fixed = store, connect, seed, concurrency
         self._connection: asyncio.Future[Client] | None = None
         self._capacity: int | None = None
+        self._failure: Exception | None = None
         self._slots = asyncio.Semaphore(self.concurrency)
         self._room = asyncio.Event()
         self._waiting = self._tokens = self.fresh = self.stored = 0
@@ -58,8 +59,15 @@ class Asker:
         self._connection = self._connection or asyncio.ensure_future(self._start())
         client = await self._connection
         async with self._slots:
-            replies = await client.complete(request, len(keys), seed=int(keys[0][:8], 16) >> 1)
-            self._store.put(keys[: len(replies)], replies)
+            # Once the job is failing, as on a full disk, a further reply would be paid for and lost.
+            if self._failure:
+                raise self._failure
+            try:
+                replies = await client.complete(request, len(keys), seed=int(keys[0][:8], 16) >> 1)
+                self._store.put(keys[: len(replies)], replies)
+            except Exception as error:
+                self._failure = error
+                raise
         self.fresh += len(replies)
         self._tokens += sum((reply.prompt_tokens or 0) + (reply.completion_tokens or 0) for reply in replies)
         if rest := keys[len(replies) :]:
