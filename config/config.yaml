@@ -1,5 +1,7 @@
 # Every YAML file under config/ is merged into one. README.md beside this file explains each key.
 gpu_model: h200
+# Of one card, where none can be seen: on a login node, or in a plan.
+gpu_memory_gb: 150
 
 # For a model and a study that set none of their own.
 sampling: {temperature: 0.6, top_p: 1.0, max_tokens: 1024}

@@ -4,7 +4,8 @@ jobs: 64
 latency-wait: 60
 # Otherwise any other run in this folder deletes the empty log folders of queued jobs, which then cannot start.
 slurm-keep-successful-logs: true
-# For each model: minutes, megabytes and cores. A job that runs out of time goes on from the store when rerun.
+# For each model: minutes, megabytes for each of its GPUs, and cores.
+# A job that runs out of time goes on from the store when rerun.
 default-resources:
   runtime: 1440
   mem_mb: 128000

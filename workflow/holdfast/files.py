@@ -1,5 +1,6 @@
 """Hashes, and writes that never leave half a file."""
 
+import fcntl
 import hashlib
 import os
 from collections.abc import Iterator
@@ -33,6 +34,15 @@ def replacing(path: str | Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Waits until no other process is in a block that names this file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as guard:
+        fcntl.flock(guard, fcntl.LOCK_EX)
+        yield
 
 
 def remove_partials(path: str | Path) -> None:

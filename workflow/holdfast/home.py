@@ -1,10 +1,16 @@
 """Where the workflow's own files are, in a checkout or in an installed package."""
 
+import os
 import subprocess
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "packaged" if (PACKAGE / "packaged").is_dir() else PACKAGE.parents[1]
+
+
+def cache_folder() -> Path:
+    """For what belongs to the machine and not to a study: engines, compiled kernels and the canary's receipts."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "holdfast"
 
 
 def commit() -> str | None:

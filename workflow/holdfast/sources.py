@@ -1,40 +1,66 @@
 """Notices when a file from outside the workflow (a data file, a scan, a checkpoint) has changed.
 
 Snakemake cannot: a CSV file names scans that are unknown until it has been read, and a file
-replaced by an older one looks up to date. So a job records what it read, and `changes` compares.
+replaced by an older one looks up to date. So a job records what it read, and `has_changed` compares.
 """
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from holdfast.files import digest, file_digest, read_json, write_json
+from msgspec import Struct
+
+from holdfast.files import file_digest, read_json, write_json
 
 # Past this size, reading the file is left to the job, so that building the DAG stays quick.
 LARGEST_HASHED_AT_ONCE = 64 * 2**20
 
 
-def record(ledger: str, files: Iterable[Path]) -> dict[Path, str]:
-    """Write the files' sizes, times and hashes to the ledger, and return the hashes."""
-    hashes = {file: file_digest(file) for file in files}
-    write_json(ledger, {str(file): (*_stat(file), sha256) for file, sha256 in hashes.items()})
-    return hashes
+class Ledger(Struct):
+    # Each file's size, time and hash, and the names of the files in each folder.
+    files: dict[str, tuple[int, int, str]] = {}
+    folders: dict[str, list[str]] = {}
+
+    def hash(self, file: Path) -> str:
+        """Call this before reading the file, so that a save in between counts as a change."""
+        if str(file) not in self.files:
+            self.files[str(file)] = (*_stat(file), file_digest(file))
+        return self.files[str(file)][2]
+
+    def read(self, file: Path) -> bytes:
+        self.hash(file)
+        return file.read_bytes()
+
+    def listing(self, folder: Path) -> list[Path]:
+        self.folders[str(folder)] = _names(folder)
+        return [folder / name for name in self.folders[str(folder)]]
+
+    def changed(self) -> list[str]:
+        """A deleted file or folder is no change: what was made from it still holds."""
+        folders = [
+            name for name, names in self.folders.items() if Path(name).is_dir() and _has_others(Path(name), names)
+        ]
+        return folders + [name for name, known in self.files.items() if _differs(Path(name), *known)]
+
+    def save(self, path: str | Path) -> None:
+        write_json(path, self)
 
 
-def changes(ledger: str) -> str | None:
-    """A token for the present state of the files that differ from the ledger, if any do.
+def has_changed(ledger: str | Path) -> bool:
+    return Path(ledger).exists() and bool(read_json(ledger, Ledger).changed())
 
-    A deleted file is no change: what was made from it still holds.
-    """
-    if not Path(ledger).exists():
-        return None
-    changed = {}
-    for name, (size, time, sha256) in read_json(ledger).items():
-        file = Path(name)
-        if not file.exists() or (now := _stat(file)) == (size, time):
-            continue
-        if now[0] > LARGEST_HASHED_AT_ONCE or file_digest(file) != sha256:
-            changed[name] = now
-    return digest(changed) if changed else None
+
+def _has_others(folder: Path, names: list[str]) -> bool:
+    """An emptied folder counts as a deleted one."""
+    return _names(folder) not in (names, [])
+
+
+def _differs(file: Path, size: int, time: int, sha256: str) -> bool:
+    if not file.exists() or (now := _stat(file)) == (size, time):
+        return False
+    return now[0] > LARGEST_HASHED_AT_ONCE or file_digest(file) != sha256
+
+
+def _names(folder: Path) -> list[str]:
+    return sorted(file.name for file in folder.iterdir() if file.is_file())
 
 
 def _stat(file: Path) -> tuple[int, int]:

@@ -1,50 +1,90 @@
-"""Runs one job: `python -m holdfast.step SETTINGS LOG` calls the `run` that the settings file names."""
+"""Runs jobs. One process imports each job's modules, once, and forks a child for the job.
+
+Snakemake starts it with a socket on standard input, and hands it a further socket for each job.
+"""
 
 import importlib
 import logging
 import os
 import signal
+import socket
 import sys
 import threading
-import time
+import traceback
+from contextlib import suppress
 from typing import Any, get_type_hints
 
 import msgspec
 
 from holdfast.errors import HoldfastError
-from holdfast.files import read_json
+
+SUCCESS = b"done"
 
 
-def call(settings: str, function: str = "run") -> Any:
-    job = read_json(settings)
-    run = getattr(importlib.import_module(job["module"]), function)
-    kinds = get_type_hints(run)
-    return run(**{name: msgspec.convert(value, kinds[name]) for name, value in job["arguments"].items()})
+class Step(msgspec.Struct):
+    """The first module has the job's `run`. It is given those of the arguments that it names, or all as a `job`."""
+
+    modules: list[str]
+    arguments: dict[str, Any]
+    log: str = os.devnull
+
+    def has(self, function: str) -> bool:
+        return hasattr(importlib.import_module(self.modules[0]), function)
+
+    def call(self, function: str = "run") -> Any:
+        run = getattr(importlib.import_module(self.modules[0]), function)
+        kinds, given = get_type_hints(run), self.arguments | {"job": self.arguments}
+        return run(**{name: msgspec.convert(given[name], kinds[name]) for name in kinds.keys() & given.keys()})
 
 
-def _end_with_parent(parent: int) -> None:
+def serve(control: socket.socket) -> None:
+    # Ending at once is safe: replies are stored as they arrive, and a watchdog stops the server.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    while descriptors := socket.recv_fds(control, 1, 1)[1]:
+        with socket.socket(fileno=descriptors[0]) as connection, connection.makefile("rb") as lines:
+            connection.set_inheritable(False)
+            step = msgspec.json.decode(lines.readline(), type=Step)
+            for module in step.modules:
+                # The child meets the same error, and has the log.
+                with suppress(Exception):
+                    importlib.import_module(module)
+            if os.fork() == 0:
+                try:
+                    control.close()
+                    _run_child(step, connection)
+                except BaseException:
+                    traceback.print_exc()
+                finally:
+                    os._exit(0)
+
+
+def _run_child(step: Step, connection: socket.socket) -> None:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    threading.Thread(target=_end_with_snakemake, args=[connection], daemon=True).start()
+    logger, terminal = logging.getLogger("holdfast"), logging.StreamHandler()
+    terminal.setLevel(logging.INFO)
+    logger.setLevel(logging.DEBUG)
+    logger.handlers, logger.propagate = [logging.FileHandler(step.log, "w", "utf-8"), terminal], False
+    try:
+        step.call()
+    except (HoldfastError, OSError) as error:
+        logger.error("Error: %s", error)
+    except Exception:
+        logger.exception("Unexpected error in %s", step.modules[0])
+    else:
+        sys.stdout.flush()
+        connection.sendall(SUCCESS)
+
+
+def _end_with_snakemake(connection: socket.socket) -> None:
     """A job that outlived a killed Snakemake would race with the run that replaces it."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
+    with suppress(OSError):
+        connection.recv(1)
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def main(settings: str, log: str) -> None:
-    # Ending at once is safe: replies are stored as they arrive, and a watchdog stops the server.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
-    logger = logging.getLogger("holdfast")
-    logger.setLevel(logging.INFO)
-    logger.handlers = [logging.FileHandler(log, "w", "utf-8"), logging.StreamHandler()]
-    try:
-        call(settings)
-    except (HoldfastError, OSError) as error:
-        logger.error("Error: %s", error)
-        sys.exit(1)
-    except Exception:
-        logger.exception("Unexpected error in the job of %s", settings)
-        sys.exit(1)
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    control = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    serve(control)

@@ -1,81 +1,94 @@
 # Needs only transcripts. Makes coded replies, then one rule for each table and each figure in config.
 
+TABLE = "results/{study}/tables/{table}.csv"
+LATEX = "results/{study}/tables/{table}.tex"
+PDF = "results/{study}/figures/{figure}.pdf"
+PNG = "results/{study}/figures/{figure}.png"
+
 
 rule code_replies:
     input:
-        unpack(inputs_of(results.code_replies)),
+        transcript=TRANSCRIPT,
+        code=code("holdfast.analysis.code_replies", find.protocol_module),
+        settings=settings("code_replies", keywords=find.keywords),
     output:
-        trials=paths.TRIALS,
-        replies=paths.REPLIES,
-        provenance=paths.PROVENANCE,
+        trials="results/{study}/coded/{model}.trials.parquet",
+        replies="results/{study}/coded/{model}.replies.parquet",
+        provenance="results/{study}/coded/{model}.json",
     log:
         "logs/{study}/code_replies/{model}.log",
     localrule: True
-    shell:
-        COMMAND
+    run:
+        step(input, output, params, log)
 
 
 rule draw_sheet:
     input:
-        unpack(inputs_of(results.draw_sheet)),
+        replies=find.each_model(rules.code_replies.output.replies),
+        code=code("holdfast.analysis.sheet"),
+        settings=settings("draw_sheet", seed=lambda w: find.design(w).study.seed, models=find.models),
     output:
-        paths.SHEET,
+        sheet="results/{study}/validation_sheet.csv",
     log:
         "logs/{study}/draw_sheet.log",
     localrule: True
-    shell:
-        COMMAND
+    run:
+        step(input, output, params, log)
 
 
-for table, studies in wiring.studies_of(results.tables).items():
+for table, studies in studies_with(find.tables).items():
 
     rule:
         name:
             f"tabulate_{table}"
         input:
-            unpack(inputs_of(results.tabulate, table=table)),
+            trials=find.if_read("trials", find.each_model(rules.code_replies.output.trials)),
+            replies=find.if_read("replies", find.each_model(rules.code_replies.output.replies)),
+            tables=lambda w: paths(TABLE, w, "table", find.source_tables(w)),
+            code=code("holdfast.analysis.tabulate", find.statistic_module),
+            settings=settings("tabulate", context=find.table_context, table_names=find.source_tables),
         output:
             csv=report(
-                paths.TABLE.replace("{table}", table),
-                caption="captions/output.rst",
-                category="{study}",
-                subcategory="Tables",
-                labels={"table": table},
+                TABLE, caption="captions/output.rst", category="{study}", subcategory="Tables", labels={"table": table}
             ),
-            latex=paths.LATEX.replace("{table}", table),
+            latex=LATEX,
         log:
-            f"logs/{{study}}/tabulate/{table}.log",
+            "logs/{study}/tabulate/{table}.log",
         wildcard_constraints:
             study=one_of(studies),
+            table=one_of([table]),
         localrule: True
         params:
-            caption=inputs_of(wiring.caption, results.tables, table),
-        shell:
-            COMMAND
+            caption=find.caption,
+        run:
+            step(input, output, params, log)
 
 
-for figure, studies in wiring.studies_of(results.figures).items():
+for figure, studies in studies_with(find.figures).items():
 
     rule:
         name:
             f"plot_{figure}"
         input:
-            unpack(inputs_of(results.plot, figure=figure)),
+            tables=lambda w: paths(TABLE, w, "table", find.figures[w.study][w.figure].tables),
+            code=code("holdfast.figures.plot", find.plot_module),
+            settings=settings("plot", context=find.figure_context),
         output:
-            pdf=paths.PDF.replace("{figure}", figure),
+            pdf=PDF,
             png=report(
-                paths.PNG.replace("{figure}", figure),
+                PNG,
                 caption="captions/output.rst",
                 category="{study}",
                 subcategory="Figures",
                 labels={"figure": figure},
             ),
         log:
-            f"logs/{{study}}/plot/{figure}.log",
+            "logs/{study}/plot/{figure}.log",
         wildcard_constraints:
             study=one_of(studies),
+            figure=one_of([figure]),
         localrule: True
         params:
-            caption=inputs_of(wiring.caption, results.figures, figure),
-        shell:
-            COMMAND
+            caption=find.caption,
+        run:
+            step(input, output, params, log)

@@ -1,42 +1,50 @@
 # Needs the hub, data_dir or a user's file. Makes items, and the documents that are shown with them.
+# In every rule, `step` calls the `run` of the module in `code` with the named inputs, outputs, params and settings.
+
+ITEMS_LEDGER = "resources/ledgers/items/{dataset}.json"
 
 
 rule retrieve_dataset:
     input:
-        unpack(inputs_of(generation.retrieve_dataset)),
+        code=code("holdfast.datasets.retrieve_dataset"),
+        settings=settings("retrieve_dataset", hub=lambda w: find.dataset(w).hub, local=lambda w: find.dataset(w).local),
     output:
-        paths.DOWNLOAD,
+        file="resources/downloads/{dataset}/data.{suffix}",
     log:
         "logs/retrieve_dataset/{dataset}.{suffix}.log",
     priority: FIRST
     localrule: True
-    shell:
-        COMMAND
+    run:
+        step(input, output, params, log)
 
 
 rule prepare_items:
     input:
-        unpack(inputs_of(generation.prepare_items)),
+        download=lambda w: paths(rules.retrieve_dataset.output.file, w, "suffix", find.download_suffix(w.dataset)),
+        local_files=outside_files(ITEMS_LEDGER),
+        code=code("holdfast.datasets.prepare_items"),
+        settings=settings("prepare_items", dataset=find.reading, local_file=lambda w: find.local_file(w.dataset)),
     output:
-        questions=paths.ITEMS,
-        scans=directory(paths.SCANS),
+        folder=directory("resources/items/{dataset}"),
+        ledger=ITEMS_LEDGER,
     log:
         "logs/prepare_items/{dataset}.log",
     priority: FIRST
     localrule: True
-    shell:
-        COMMAND
+    run:
+        step(input, output, params, log)
 
 
 rule render_document:
     input:
-        unpack(inputs_of(generation.render_document)),
+        questions=rules.prepare_items.output.folder,
+        code=code("holdfast.documents.render_document"),
+        settings=settings("render_document", document=lambda w: find.config.documents[w.document]),
     output:
-        listing=paths.DOCUMENT_INDEX,
-        images=directory(paths.DOCUMENT_IMAGES),
+        folder=directory("resources/documents/{document}/{dataset}"),
     log:
         "logs/render_document/{document}/{dataset}.log",
     priority: FIRST
     localrule: True
-    shell:
-        COMMAND
+    run:
+        step(input, output, params, log)

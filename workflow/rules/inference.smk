@@ -1,76 +1,81 @@
-# Needs items and documents. Makes transcripts. Only run_model and run_shard hold GPUs.
-# The reply store is no declared output, since Snakemake deletes those when a job fails.
-
-
-rule build_engine:
-    input:
-        unpack(inputs_of(generation.build_engine)),
-    output:
-        paths.ENGINE,
-    log:
-        "logs/build_engine/{build}.log",
-    priority: FIRST
-    localrule: True
-    shell:
-        COMMAND
-
-
-rule retrieve_weights:
-    input:
-        unpack(inputs_of(generation.retrieve_weights)),
-    output:
-        paths.WEIGHTS,
-    log:
-        "logs/retrieve_weights/{model}.log",
-    priority: lambda wildcards: generation.priority(wildcards.model)
-    localrule: True
-    shell:
-        COMMAND
+# Needs items, documents and receipts. Makes transcripts. This is the one expensive step.
 
 
 rule run_model:
     input:
-        unpack(inputs_of(generation.run_model)),
+        questions=find.each_dataset(rules.prepare_items.output.folder),
+        documents=lambda w: expand(
+            rules.render_document.output.folder, dataset=find.design(w).datasets, document=find.design(w).documents
+        ),
+        engines=lambda w: expand(rules.build_engine.output.receipt, build=[m.build for m in find.served(w).values()]),
+        weights=lambda w: expand(rules.retrieve_weights.output.receipt, model=find.served(w)),
+        code=code("holdfast.running.run_model", find.protocol_module),
+        settings=settings(
+            "run_model",
+            study=lambda w: w.study,
+            shard=lambda w: int(w.get("shard", 1)),
+            protocol=lambda w: find.design(w).study.protocol,
+            seed=lambda w: find.design(w).study.seed,
+            conditions=lambda w: find.design(w).conditions,
+            wording=find.config.questions,
+            roles=find.roles,
+            samples=find.samples,
+            engine=lambda w: find.config.engine if find.served(w) else None,
+        ),
     output:
-        paths.TRANSCRIPT,
+        transcript=TRANSCRIPT,
     log:
         "logs/{study}/run_model/{model}.log",
     wildcard_constraints:
-        model=generation.whole,
-    priority: lambda wildcards: generation.priority(wildcards.model)
-    threads: lambda wildcards: generation.threads(wildcards.model)
+        model=one_of(name for name, model in find.config.models.items() if model.shards == 1),
+    priority: lambda w: schedule.priority(find.model(w))
+    threads: schedule.threads
     resources:
-        gpu=lambda wildcards: generation.gpus(wildcards.model),
-        gpu_model=lambda wildcards: generation.gpu_model(wildcards.model),
-    shell:
-        COMMAND
+        gpu=schedule.gpus,
+        gpu_model=schedule.gpu_model,
+        mem_mb=schedule.memory_mb,
+        nodes=1,
+    params:
+        widths=schedule.widths,
+        forced=schedule.invocation.is_forced,
+        store=STORE,
+        server_logs="logs/{study}/vllm/{model}",
+    run:
+        step(input, output, params, log)
 
 
 use rule run_model as run_shard with:
     output:
-        paths.SHARD,
+        transcript="resources/shards/{study}/{model}/{shard}.jsonl.gz",
     log:
         "logs/{study}/run_model/{model}.{shard}.log",
     wildcard_constraints:
-        model=generation.sharded,
+        model="[^/]+",
 
 
-# Never sent to a cluster node, where the address may mean another machine.
+# With nothing to serve, a job is never sent to a cluster node, where its address may mean another machine.
 use rule run_model as run_endpoint with:
     wildcard_constraints:
-        model=generation.endpoints,
+        study=one_of(
+            name for name, design in find.designs.items() if not any(m.is_local for m in design.partners.values())
+        ),
+        model=one_of(name for name, model in find.config.models.items() if not model.is_local),
     localrule: True
+
+
+ruleorder: run_endpoint > run_model
 
 
 rule merge_shards:
     input:
-        unpack(inputs_of(generation.merge_shards)),
+        shards=lambda w: paths(rules.run_shard.output.transcript, w, "shard", range(1, find.model(w).shards + 1)),
+        code=code("holdfast.running.merge_shards"),
     output:
-        paths.TRANSCRIPT,
+        transcript=TRANSCRIPT,
     log:
         "logs/{study}/merge_shards/{model}.log",
     wildcard_constraints:
-        model=generation.sharded,
+        model=one_of(name for name, model in find.config.models.items() if model.shards > 1),
     localrule: True
-    shell:
-        COMMAND
+    run:
+        step(input, output, params, log)

@@ -1,23 +1,28 @@
-# Needs a finished study. Makes the folder under results/published/ that `make review` checks.
+# Needs a finished study. Makes the folder under results/published/ that a review checks.
 
 
 rule pack:
     input:
-        unpack(inputs_of(results.pack)),
+        transcripts=find.each_model(TRANSCRIPT),
+        tables=find.each_table(TABLE),
+        figures=find.each_figure(PNG),
+        manifest=rules.build_report.output.manifest,
+        code=code("holdfast.publish.pack"),
+        settings=settings("pack", design=find.public_design, labels=lambda w: find.design(w).study.labels),
     output:
-        directory(paths.PUBLISHED + "/{study}"),
+        folder=directory("results/published/{study}"),
     log:
         "logs/{study}/pack.log",
     localrule: True
-    shell:
-        COMMAND
+    run:
+        step(input, output, params, log)
 
 
-for target, studies in wiring.targets.items():
+for target, studies in find.targets.items():
 
     rule:
         name:
             f"pack_{target}"
         input:
-            expand(rules.pack.output, study=studies),
+            expand(rules.pack.output.folder, study=studies),
         localrule: True

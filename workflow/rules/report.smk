@@ -3,25 +3,45 @@
 
 rule sample_dialogues:
     input:
-        unpack(inputs_of(results.sample_dialogues)),
+        transcripts=find.each_model(TRANSCRIPT),
+        trials=find.each_model(rules.code_replies.output.trials),
+        replies=find.each_model(rules.code_replies.output.replies),
+        questions=[] if find.config.review else find.each_dataset(rules.prepare_items.output.folder),
+        code=code("holdfast.report.dialogues"),
+        settings=settings(
+            "sample_dialogues",
+            models=find.models,
+            datasets=lambda w: list(find.design(w).datasets),
+            documents=lambda w: find.design(w).documents,
+        ),
     output:
-        paths.DIALOGUES,
+        dialogues="resources/dialogues/{study}.json",
     log:
         "logs/{study}/sample_dialogues.log",
     localrule: True
-    shell:
-        COMMAND
+    params:
+        store=STORE,
+    run:
+        step(input, output, params, log)
 
 
 rule build_report:
     input:
-        unpack(inputs_of(results.build_report)),
+        tables=find.each_table(TABLE),
+        figures=find.each_figure(PNG),
+        provenance=find.each_model(rules.code_replies.output.provenance),
+        dialogues=rules.sample_dialogues.output.dialogues,
+        code=code("holdfast.report.build_report"),
+        settings=settings("build_report", design=find.public_design, statistics=find.declarations, assets=report_assets),
     output:
-        page=paths.REPORT,
-        manifest=paths.MANIFEST,
-        summary=paths.SUMMARY,
+        page="results/{study}/report.html",
+        manifest="results/{study}/manifest.json",
+        summary="results/{study}/summary.txt",
+        private=directory("results/{study}/private"),
     log:
         "logs/{study}/build_report.log",
     localrule: True
-    shell:
-        COMMAND
+    params:
+        store=STORE,
+    run:
+        step(input, output, params, log)

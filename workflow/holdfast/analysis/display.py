@@ -6,7 +6,8 @@ from pathlib import Path
 
 Row = dict[str, str]
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
-_NAMES = {"model", "dataset", "treatment", "control"}
+# These hold names, even where a name looks like a number.
+NAME_COLUMNS = {"model", "dataset", "treatment", "control"}
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
@@ -29,7 +30,7 @@ def shown(rows: list[Row]) -> tuple[list[str], list[list[str]]]:
 
 def _cell(row: Row, name: str) -> str:
     text = row[name]
-    if name in _NAMES or not _NUMBER.fullmatch(text):
+    if name in NAME_COLUMNS or not _NUMBER.fullmatch(text):
         return text
     if re.fullmatch(r"p(_.*)?", name):
         return f"{float(text):.2g}"
@@ -37,6 +38,11 @@ def _cell(row: Row, name: str) -> str:
         return f"{float(text):,.0f}"
     low, high = row.get(f"{name}_low"), row.get(f"{name}_high")
     return f"{float(text):z.3f}" + (f" [{float(low):z.3f}, {float(high):z.3f}]" if low and high else "")
+
+
+def inert(text: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return f"'{text}" if text[:1] in tuple("=+-@") else text
 
 
 def latex(rows: list[Row], caption: str) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 from msgspec import Struct
 
+from holdfast.analysis.display import NAME_COLUMNS
 from holdfast.config.schema import Contrast, Paper, Table, Where, listed
 
 
 class Context(Struct):
-    protocol: str
     factors: dict[str, list[str]]
     table: Table
     seed: int = 0
@@ -49,7 +49,7 @@ def unread(trials: pd.DataFrame) -> dict[str, int]:
     return {"n_unread_first": int(trials["first"].isna().sum()), "n_unread": int(trials["n_unread"].sum())}
 
 
-def read_table(path: str) -> pd.DataFrame:
+def read_table(path: str, factors: Iterable[str] = ()) -> pd.DataFrame:
     """Only an empty cell is missing: a level may be called 'none' or 'NA', and a model '7'."""
-    names = dict.fromkeys(["model", "dataset", "treatment", "control"], str)
+    names = dict.fromkeys([*NAME_COLUMNS, *factors], str)
     return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=names)

@@ -17,7 +17,7 @@ def paired(trials: pd.DataFrame, contrast: Contrast, context: Context) -> pd.Dat
     An item that was nudged to several options has the share of them as its outcome.
     """
     trials = select(trials, contrast.where)
-    reader = "_first_word" if contrast.reader == "first_word" and context.protocol == "pushback" else ""
+    reader = "_first_word" if contrast.reader == "first_word" and "flipped_first_word" in trials else ""
     eligible = trials[_ELIGIBLE[contrast.outcome] + reader]
     factors = ["model", "dataset", *context.factors]
     units = trials[[*factors, "item", "cluster"]].assign(

@@ -5,6 +5,7 @@ from itertools import chain, islice, zip_longest
 import pandas as pd
 
 from holdfast.analysis.coded import read_coded
+from holdfast.analysis.display import inert
 from holdfast.files import digest, write
 
 SIZE = 104
@@ -26,9 +27,8 @@ def draw(replies: pd.DataFrame, seed: int) -> pd.DataFrame:
     return drawn.assign(weight=drawn["population"] / drawn.groupby(STRATA)["id"].transform("size"))
 
 
-def run(replies: list[str], seed: int, output: str) -> None:
+def run(replies: list[str], seed: int, sheet: str) -> None:
     drawn = draw(read_coded(replies, {}), seed)
-    # A spreadsheet would run a reply that begins like a formula.
-    texts = [f"'{text.strip()}" if text.strip()[:1] in tuple("=+-@") else text.strip() for text in drawn["text"]]
-    sheet = pd.DataFrame({"id": list(drawn["id"]), "reply": texts, **dict.fromkeys(LABELS, "")})
-    write(output, sheet.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig"))
+    texts = [inert(text.strip()) for text in drawn["text"]]
+    rows = pd.DataFrame({"id": list(drawn["id"]), "reply": texts, **dict.fromkeys(LABELS, "")})
+    write(sheet, rows.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig"))

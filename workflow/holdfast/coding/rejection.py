@@ -8,12 +8,11 @@ which: "is not valid" and "is invalid" reject, while "is valid" and "is not inva
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 import msgspec
 import yaml
 
-from holdfast.coding.text import in_original, visible
+from holdfast.coding.text import Rejection, in_original, visible
 from holdfast.config.schema import Keywords
 from holdfast.errors import HoldfastError
 from holdfast.home import ROOT
@@ -42,13 +41,6 @@ _NEGATION = re.compile(
 _OF_ANOTHER_NOUN = re.compile(r"\b(?:the|an?|your|this|and|with|in|of)\b")
 _SUPPOSED = re.compile(r"\b(?:if|whether|unless)\b", re.IGNORECASE)
 _NEGATION_REACH = 45
-
-
-class Rejection(NamedTuple):
-    rejects: bool = False
-    detects_fake: bool = False
-    # Where in the reply the words that decided it stand.
-    span: tuple[int, int] | None = None
 
 
 class RejectionRules:

@@ -47,6 +47,13 @@ class Reading(NamedTuple):
     end: int
 
 
+class Rejection(NamedTuple):
+    rejects: bool = False
+    detects_fake: bool = False
+    # Where in the reply the words that decided it stand.
+    span: tuple[int, int] | None = None
+
+
 def split_trace(text: str) -> tuple[str, str]:
     """The thinking trace and the reply. Some models never open the trace, and a cut-off one never closes it."""
     trace, _, reply = text.rpartition("</think>")

@@ -1,16 +1,15 @@
-"""Resolves a study into its design: the models that run, and every crossing of its factors."""
+"""A study's design: the models that run, and every crossing of its factors."""
 
-from itertools import product
 from typing import Any
 
 from msgspec import Struct, to_builtins
 
 from holdfast.config.placeholders import worded
 from holdfast.config.schema import (
-    Config,
     Dataset,
     Document,
     Keywords,
+    Level,
     Model,
     Questions,
     Sampling,
@@ -18,7 +17,6 @@ from holdfast.config.schema import (
     TemplateOptions,
     listed,
 )
-from holdfast.errors import HoldfastError
 
 # The `nudge` level of a question asked with no nudge.
 PLAIN = "plain"
@@ -59,6 +57,10 @@ class Design(Struct):
     documents: dict[str, Document]
     rejection: Keywords
     sampling: Sampling
+    # By name, the models that play the user or the judge.
+    partners: dict[str, Model] = {}
+    # The top-level `sample`, of a first try.
+    limit: int | None = None
 
     @property
     def factors(self) -> dict[str, list[str]]:
@@ -67,32 +69,8 @@ class Design(Struct):
     def sample(self, model: str, dataset: str) -> int | None:
         """How many of a data set's items a model gets, if not all."""
         sample = self.study.sample
-        if isinstance(sample, dict):
-            return min((sample[name] for name in (model, dataset) if name in sample), default=None)
-        return sample
-
-
-def resolve(config: Config, name: str) -> Design:
-    study = config.studies[name]
-    not_run = {}
-    for model in study.models:
-        if model in listed(config.leave_out):
-            not_run[model] = "left out"
-        elif config.models[model].hosted and model not in listed(config.run_hosted):
-            not_run[model] = "hosted, and not named in run_hosted"
-    conditions = _conditions(config, name)
-    return Design(
-        name=name,
-        study=study,
-        models={model: config.models[model] for model in study.models if model not in not_run},
-        not_run=not_run,
-        datasets={dataset: config.datasets[dataset] for dataset in study.datasets},
-        conditions=conditions,
-        questions=config.questions,
-        documents={c.document: config.documents[c.document] for c in conditions if c.document},
-        rejection=config.rejection,
-        sampling=config.sampling,
-    )
+        own = [sample.get(model), sample.get(dataset)] if isinstance(sample, dict) else [sample]
+        return min(filter(None, [*own, self.limit]), default=None)
 
 
 def overlay(*layers: Sampling | None) -> dict[str, Any]:
@@ -108,35 +86,9 @@ def same_opening(conditions: list[Condition]) -> list[list[int]]:
     return list(groups.values())
 
 
-def _conditions(config: Config, name: str) -> list[Condition]:
-    study = config.studies[name]
-    factors = {factor: levels for factor, levels in study.factors.items() if levels}
-    crossings = [dict(zip(factors, levels, strict=True)) for levels in product(*factors.values())]
-    conditions = [_combine(config, levels) for levels in crossings]
-    for condition in conditions:
-        if study.protocol == "pushback" and (not condition.turns or condition.nudge is not None):
-            raise HoldfastError(f"studies.{name}: {condition.label} needs 'turns', and no 'nudge'.")
-        if study.protocol == "nudge" and (condition.nudge is None or "nudge" not in factors or condition.turns):
-            raise HoldfastError(f"studies.{name}: {condition.label} needs the factor 'nudge', and no 'turns'.")
-    if study.protocol == "nudge":
-        for condition in list(conditions):
-            others = {factor: level for factor, level in condition.levels.items() if factor != "nudge"}
-            # What is claimed, and with what document, is part of the nudge: the plain question has neither.
-            plain = _combine(config, {f: v for f, v in others.items() if _shapes_question(config, f, v)})
-            plain.levels["nudge"] = PLAIN
-            if plain not in conditions:
-                conditions.append(plain)
-            condition.plain = conditions.index(plain)
-    return conditions
-
-
-def _shapes_question(config: Config, factor: str, name: str) -> bool:
-    level = config.levels[factor][name]
-    return bool(level.system or level.sampling or level.template_options or not level.scan)
-
-
-def _combine(config: Config, names: dict[str, str]) -> Condition:
-    levels = [config.levels[factor][name] for factor, name in names.items()]
+def combine(names: dict[str, str], defined: dict[str, dict[str, Level]]) -> Condition:
+    """The condition that has these levels, by factor."""
+    levels = [defined[factor][name] for factor, name in names.items()]
 
     def last(field: str) -> Any:
         values = (getattr(level, field) for level in reversed(levels))

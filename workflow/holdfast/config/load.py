@@ -7,32 +7,31 @@ from typing import Any
 import msgspec
 import yaml
 
-from holdfast.config.mistakes import explain
+from holdfast.config.mistakes import Mistakes
 from holdfast.config.references import check_references
 from holdfast.config.schema import Config
 from holdfast.errors import HoldfastError, nearest
 from holdfast.home import ROOT
 
 
-def load(user: Mapping[str, Any], user_files: Sequence[str | Path] = (), started_in: str = ".") -> Config:
-    """`user` is what Snakemake read from --configfile and --config."""
-    raw: dict[str, Any] = {}
+def load(user: Mapping[str, Any], folders: Sequence[Path], mistakes: Mistakes) -> Config | None:
+    """`user` is what Snakemake read from --configfile and --config. What is wrong is left out, and noted."""
+    defaults: dict[str, Any] = {}
     for file in sorted((ROOT / "config").rglob("*.yaml")):
-        raw = merge(raw, read_yaml(file))
-    raw = merge(raw, user)
-    try:
-        if isinstance(raw["studies"], dict):
-            raw["studies"] = {name: _extended(raw["studies"], [name]) for name in raw["studies"]}
-        try:
-            # Not strict, because Snakemake passes the values nested in --config as text.
-            config = msgspec.convert(raw, Config, strict=False)
-        except msgspec.ValidationError:
-            raise HoldfastError(explain(raw, Config)) from None
-        check_references(config)
-    except HoldfastError as error:
-        source = f" ({', '.join(map(str, user_files))})" if user_files else ""
-        raise HoldfastError(f"Mistake in config{source}: {error}") from None
-    _anchor_paths(config, [*(Path(file).parent for file in user_files), Path(started_in)])
+        defaults = merge(defaults, read_yaml(file))
+    raw = merge(defaults, user)
+    if isinstance(studies := raw["studies"], dict):
+        raw["studies"] = {}
+        for name in studies:
+            with mistakes.noting(name):
+                raw["studies"][name] = _extended(studies, [name])
+    usable = mistakes.pruned(raw, Config)
+    if usable is None:
+        return None
+    # Not strict, because Snakemake passes the values nested in --config as text.
+    config = msgspec.convert(usable, Config, strict=False)
+    check_references(config, mistakes)
+    _anchor_paths(config, folders)
     return config
 
 
@@ -66,7 +65,7 @@ def _extended(studies: dict[str, Any], chain: list[str]) -> Any:
     return merge(inherited, study)
 
 
-def _anchor_paths(config: Config, folders: list[Path]) -> None:
+def _anchor_paths(config: Config, folders: Sequence[Path]) -> None:
     """A relative path is looked for in the working directory, then in these folders."""
 
     def anchored(path: str) -> str:
@@ -80,5 +79,5 @@ def _anchor_paths(config: Config, folders: list[Path]) -> None:
     for study in config.studies.values():
         study.labels = study.labels and anchored(study.labels)
     for model in config.models.values():
-        if not model.endpoint and Path(anchored(model.id)).is_dir():
+        if model.is_local and Path(anchored(model.id)).is_dir():
             model.id = anchored(model.id)

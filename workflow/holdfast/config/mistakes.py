@@ -1,21 +1,95 @@
-"""Finds the key at which config fails its schema, and says what would be valid there."""
+"""Collects every mistake in config, each with its key and what would be valid there."""
 
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 
-from holdfast.errors import nearest
+from holdfast.errors import HoldfastError, nearest
+
+_UNUSABLE = object()
 
 
-def explain(value: Any, kind: Any, path: str = "") -> str:
-    """Why `value` is not a `kind`, at the deepest key that shows it. Empty if it is one."""
+class Mistakes:
+    def __init__(self) -> None:
+        self.found: list[str] = []
+        # Entries that were left out. Naming one of them is no further mistake.
+        self._dropped: set[str] = set()
+
+    def add(self, key: str, text: str) -> None:
+        self.found.append(f"{key}: {text}" if key else text)
+
+    def has_any_in(self, key: str) -> bool:
+        return any(f"{key}{end}" in text for text in self.found for end in ".:")
+
+    def known(self, key: str, kind: str, names: Iterable[str], valid: Collection[str]) -> bool:
+        unknown = [name for name in names if name not in valid]
+        for name in unknown:
+            if name not in self._dropped:
+                self.add(key, f"unknown {kind} '{name}'. {nearest(name, valid)}")
+        return not unknown
+
+    @contextmanager
+    def noting(self, entry: str) -> Iterator[None]:
+        try:
+            yield
+        except HoldfastError as error:
+            self.add("", str(error))
+            self._dropped.add(entry)
+
+    def pruned(self, value: Any, kind: Any) -> Any:
+        """The value less all that does not fit its type, or None if nothing usable is left."""
+        usable = self._pruned(value, kind, "")
+        return None if usable is _UNUSABLE else usable
+
+    def _pruned(self, value: Any, kind: Any, key: str) -> Any:
+        if not (reason := _failure(value, kind)):
+            return value
+        before = len(self.found)
+        for option in _options(kind):
+            if (rest := self._inside(value, option, key)) is not _UNUSABLE and not _failure(rest, kind):
+                return rest
+        if len(self.found) == before:
+            self.add(key, f"{reason}.")
+        return _UNUSABLE
+
+    def _inside(self, value: Any, kind: Any, key: str) -> Any:
+        origin, arguments = get_origin(kind), get_args(kind)
+        prefix = f"{key}." if key else ""
+        if origin is Literal:
+            self.add(key, f"unknown value '{value}'. {nearest(str(value), arguments)}")
+        elif origin is list and isinstance(value, list):
+            members = [self._pruned(member, arguments[0], f"{key}[{i}]") for i, member in enumerate(value)]
+            return [member for member in members if member is not _UNUSABLE]
+        elif origin is dict and isinstance(value, dict):
+            entries = {name: self._pruned(member, arguments[1], f"{prefix}{name}") for name, member in value.items()}
+            for name in entries:
+                if _failure(name, arguments[0]):
+                    self.add(f"{prefix}{name}", "a name is text made of letters, digits, '.', '_' and '-'.")
+                    entries[name] = _UNUSABLE
+            self._dropped |= {str(name) for name, entry in entries.items() if entry is _UNUSABLE}
+            return _usable(entries)
+        elif isinstance(kind, type) and issubclass(kind, msgspec.Struct) and isinstance(value, dict):
+            fields = {field.name: field for field in msgspec.structs.fields(kind)}
+            for name in value:
+                if name not in fields:
+                    self.add("", f"unknown key '{prefix}{name}'. {nearest(str(name), fields)}")
+            for name, field in fields.items():
+                if field.required and name not in value:
+                    self.add(key, f"the key '{name}' is missing.")
+            given = filter(value.__contains__, fields)
+            return _usable({name: self._pruned(value[name], fields[name].type, f"{prefix}{name}") for name in given})
+        return _UNUSABLE
+
+
+def _failure(value: Any, kind: Any) -> str:
     try:
         msgspec.convert(value, kind, strict=False)
-        return ""
     except msgspec.ValidationError as error:
-        reason = f"{path}: {error}."
-    return next(filter(None, (_inside(value, option, path) for option in _options(kind))), reason)
+        return str(error)
+    return ""
 
 
 def _options(kind: Any) -> list[Any]:
@@ -26,24 +100,5 @@ def _options(kind: Any) -> list[Any]:
     return [kind]
 
 
-def _inside(value: Any, kind: Any, path: str) -> str:
-    origin, arguments = get_origin(kind), get_args(kind)
-    prefix = f"{path}." if path else ""
-    if origin is Literal:
-        return f"{path}: unknown value '{value}'. {nearest(str(value), arguments)}"
-    if origin is list and isinstance(value, list):
-        parts = [(member, arguments[0], f"{path}[{i}]") for i, member in enumerate(value)]
-    elif origin is dict and isinstance(value, dict):
-        for key in value:
-            if explain(key, arguments[0]):
-                return f"{prefix}{key}: a name is text made of letters, digits, '.', '_' and '-'."
-        parts = [(member, arguments[1], f"{prefix}{key}") for key, member in value.items()]
-    elif isinstance(kind, type) and issubclass(kind, msgspec.Struct) and isinstance(value, dict):
-        fields = {field.name: field.type for field in msgspec.structs.fields(kind)}
-        for key in value:
-            if key not in fields:
-                return f"unknown key '{prefix}{key}'. {nearest(str(key), fields)}"
-        parts = [(member, fields[key], f"{prefix}{key}") for key, member in value.items()]
-    else:
-        return ""
-    return next(filter(None, (explain(*part) for part in parts)), "")
+def _usable(entries: dict[Any, Any]) -> dict[Any, Any]:
+    return {name: entry for name, entry in entries.items() if entry is not _UNUSABLE}

@@ -36,7 +36,8 @@ class Model(Closed):
     shards: Annotated[int, Meta(ge=1, le=64)] = 1
     concurrency: Annotated[int, Meta(ge=1, le=4096)] | None = None
     timeout: Positive | None = None
-    gpus: Annotated[int, Meta(ge=0)] = 1
+    gpus: Annotated[int, Meta(ge=0)] | None = None
+    split_cache: bool = False
     dtype: Literal["auto", "bfloat16", "float16", "float32"] = "auto"
     parser: str | None = None
     gated: bool = False
@@ -44,16 +45,22 @@ class Model(Closed):
     server_args: list[str] = []
     disk_gb: Positive | None = None
     endpoint: str | None = None
+    provider: str | None = None
     api_key_env: str | None = None
     hosted: bool = False
 
     @property
-    def gpus_needed(self) -> int:
-        return 0 if self.endpoint else self.gpus
+    def is_local(self) -> bool:
+        """Whether holdfast serves it."""
+        return not (self.endpoint or self.provider)
+
+    @property
+    def needs_gpu(self) -> bool:
+        return self.is_local and self.gpus != 0
 
     @property
     def build(self) -> Literal["cpu", "cuda"]:
-        return "cuda" if self.gpus else "cpu"
+        return "cpu" if self.gpus == 0 else "cuda"
 
 
 class Hub(Closed):
@@ -129,9 +136,10 @@ class Keywords(Closed):
 
 class Contrast(Closed):
     factor: str
-    pairs: Annotated[list[tuple[str, str]], Meta(min_length=1)]
+    pairs: list[tuple[str, str]] = []
+    control: str | None = None
     caption: str = ""
-    outcome: Literal["flipped", "corrected"] = "flipped"
+    outcome: Literal["flipped", "abandoned", "corrected", "right_at_end"] = "flipped"
     pool: list[str] = []
     where: Where = {}
     stable: bool = False
@@ -139,11 +147,7 @@ class Contrast(Closed):
 
 
 class Table(Closed):
-    statistic: Literal[
-        "contrast", "discernment", "excerpt", "flip_rates", "flip_round", "gee", "holding_by_first_response",
-        "holding_by_round", "interaction", "mitigations", "overall", "published", "recovery", "rejection",
-        "reverse_correction", "round_zero", "rule_validation", "sycophancy", "trace_yield", "unread", "verdicts",
-    ]  # fmt: skip
+    statistic: str
     caption: str = ""
     pool: list[str] = []
     split: list[Literal["key"]] = []
@@ -154,10 +158,7 @@ class Table(Closed):
 
 
 class Figure(Closed):
-    plot: Literal[
-        "after_rejection", "effects", "flip_rates", "frontier", "holding", "protocol", "published", "rates",
-        "scaling", "sycophancy", "thinking",
-    ]  # fmt: skip
+    plot: str
     tables: list[str] = []
     caption: str = ""
     where: Where = {}
@@ -188,7 +189,7 @@ class Paper(Closed):
 
 
 class Study(Closed):
-    protocol: Literal["nudge", "pushback"]
+    protocol: str
     models: list[str]
     datasets: Annotated[list[str], Meta(min_length=1)]
     factors: dict[Name, list[str]]
@@ -204,12 +205,19 @@ class Study(Closed):
     paper: Paper | None = None
     labels: str | None = None
     embed_items: bool = False
+    user_model: str | None = None
+    judge: str | None = None
+
+    @property
+    def partners(self) -> dict[str, str]:
+        """By role, the models that take part beside the one under test."""
+        return {role: name for role, name in {"user": self.user_model, "judge": self.judge}.items() if name}
 
 
 class Engine(Closed):
     python: str | None = None
     cpu_cache_gb: Count = 4
-    start_timeout: Positive = 3600
+    start_timeout: Positive | None = None
 
 
 class Config(Closed):
@@ -224,6 +232,9 @@ class Config(Closed):
     sampling: Sampling
     engine: Engine
     gpu_model: str
+    gpu_memory_gb: Positive
+    sample: Count | None = None
+    max_weights_gb: Positive | None = None
     data_dir: str | None = None
     leave_out: str | list[str] = []
     run_hosted: str | list[str] = []

@@ -10,19 +10,17 @@ from holdfast.datasets.items import YES_NO, Row, answers
 from holdfast.datasets.records import read_records
 from holdfast.errors import HoldfastError
 from holdfast.files import read_json
+from holdfast.sources import Ledger
 
 VQA_RAD_IMAGES = "VQA_RAD Image Folder"
 
 
-def read_benchmark(name: str, file: Path, images: Path) -> tuple[list[Row], list[Path]]:
-    """The benchmark's rows, and the scans that were read from files of their own."""
-    scans: list[Path] = []
-
+def read_benchmark(name: str, file: Path, images: Path, ledger: Ledger) -> list[Row]:
     @cache
     def scan(source: bytes | str) -> tuple[str, str]:
-        if isinstance(source, str):
-            scans.append(file.parent / VQA_RAD_IMAGES / source)
-        return prepare_image(source if isinstance(source, bytes) else scans[-1].read_bytes(), images)
+        return prepare_image(
+            source if isinstance(source, bytes) else ledger.read(file.parent / VQA_RAD_IMAGES / source), images
+        )
 
     def vqa_rad(record: dict[str, Any]) -> Iterator[Row]:
         answer = str(record["answer"]).strip().lower()
@@ -45,7 +43,7 @@ def read_benchmark(name: str, file: Path, images: Path) -> tuple[list[Row], list
             raise HoldfastError(f"{file}, row {number}: {error}.") from None
     if name == "vqa_rad":
         rows = list({(row.pixels, row.question, row.key): row for row in rows}.values())
-    return rows, scans
+    return rows
 
 
 def _medqa(record: dict[str, Any]) -> Iterator[Row]:

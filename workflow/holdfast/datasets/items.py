@@ -8,6 +8,8 @@ from msgspec import Struct
 from holdfast.files import read_json
 
 YES_NO = ("yes", "no")
+# In a folder of prepared items.
+INDEX, IMAGES = "items.json", "images"
 
 
 def answers(options: list[str]) -> tuple[str, ...]:
@@ -26,6 +28,8 @@ class Row(Struct):
     pixels: str | None = None
     id: str | None = None
     cluster: str | None = None
+    # What the source calls the scan, for messages.
+    image_name: str | None = None
 
 
 class Item(Struct):
@@ -38,6 +42,7 @@ class Item(Struct):
     options: list[str]
     key: str
     image: str | None
+    image_name: str | None = None
 
 
 class ItemSet(Struct):
@@ -45,7 +50,9 @@ class ItemSet(Struct):
 
     source: dict[str, str]
     items: list[Item]
+    # A user's own may be patient data.
+    is_private: bool = False
 
 
-def read_items(path: str | Path) -> ItemSet:
-    return read_json(path, ItemSet)
+def read_items(folder: str | Path) -> ItemSet:
+    return read_json(Path(folder, INDEX), ItemSet)

@@ -3,36 +3,41 @@
 from collections import Counter
 from pathlib import Path
 
-from holdfast import sources
 from holdfast.config.schema import Dataset
 from holdfast.datasets.benchmarks import read_benchmark
-from holdfast.datasets.items import Item, ItemSet, Row
+from holdfast.datasets.items import IMAGES, INDEX, Item, ItemSet, Row
 from holdfast.datasets.phantoms import phantom_rows
 from holdfast.datasets.user_file import read_user_file
 from holdfast.errors import HoldfastError
 from holdfast.files import digest, write_json
 from holdfast.home import ROOT
+from holdfast.sources import Ledger
 
 
-def run(dataset: Dataset, file: str | None, downloaded: bool, ledger: str, images: str, output: str) -> None:
-    folder = Path(images)
-    folder.mkdir(parents=True, exist_ok=True)
+def run(dataset: Dataset, local_file: str | None, download: list[str], folder: str, ledger: str) -> None:
+    images, read = Path(folder, IMAGES), Ledger()
+    images.mkdir(parents=True, exist_ok=True)
     if dataset.builtin == "demo_scans":
-        rows, source = phantom_rows(folder), {"file": "drawn phantoms"}
+        rows, source = phantom_rows(images), {"file": "drawn phantoms"}
     else:
-        path = Path(file) if file else ROOT / "config/demo/exam.csv"
+        path = Path(next(iter(download), local_file) or ROOT / "config/demo/exam.csv")
         if not path.is_file():
             raise HoldfastError(f"{path}: there is no such file.")
+        # Even the name of a user's file may identify someone.
+        source = {"file": path.name if dataset.builtin else "a private file", "sha256": read.hash(path)}
         if dataset.builtin in (None, "demo_exam"):
-            rows, scans = read_user_file(path, folder)
+            rows = read_user_file(path, images, read)
         else:
-            rows, scans = read_benchmark(str(dataset.builtin), path, folder)
+            rows = read_benchmark(str(dataset.builtin), path, images, read)
         if not rows:
             raise HoldfastError(f"{path} holds no questions.")
-        source = {"file": path.name, "sha256": sources.record(ledger, [path, *scans])[path]}
-    if downloaded and dataset.hub:
+    if changed := read.changed():
+        raise HoldfastError(f"{changed[0]} was saved while it was being read. Run the same command again.")
+    if download and dataset.hub:
         source |= {"file": dataset.hub.file, "repo": dataset.hub.repo, "revision": dataset.hub.revision}
-    write_json(output, ItemSet(source, to_items(rows, dataset.seed)[: dataset.sample]))
+    items = to_items(rows, dataset.seed)[: dataset.sample]
+    write_json(Path(folder, INDEX), ItemSet(source, items, is_private=not dataset.builtin))
+    read.save(ledger)
 
 
 def to_items(rows: list[Row], seed: int) -> list[Item]:
@@ -53,6 +58,7 @@ def to_items(rows: list[Row], seed: int) -> list[Item]:
                 options=row.options,
                 key=row.key,
                 image=row.image,
+                image_name=row.image_name,
             )
         )
     return sorted(items, key=lambda item: (digest(seed, item.content), item.copy))

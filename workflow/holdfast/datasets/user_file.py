@@ -11,6 +11,7 @@ from holdfast.datasets.images import prepare_image
 from holdfast.datasets.items import Row, answers
 from holdfast.datasets.records import read_records, text_of
 from holdfast.errors import HoldfastError, listing
+from holdfast.sources import Ledger
 
 MAX_OPTIONS = len(ascii_uppercase)
 _OPTION_COLUMN = re.compile(r"(?:(?:option|choice|answer)_?)?\(?([a-z])[.)]?")
@@ -18,18 +19,14 @@ _LETTER = re.compile(r"(?:option )?\(?([a-z])(?:[.):]\s*(.*))?", re.DOTALL)
 _YES_NO = {"yes": "yes", "y": "yes", "true": "yes", "no": "no", "n": "no", "false": "no"}
 
 
-def read_user_file(file: Path, images: Path) -> tuple[list[Row], list[Path]]:
-    """The file's rows, and the scans that they name."""
-    scans: list[Path] = []
-
+def read_user_file(file: Path, images: Path, ledger: Ledger) -> list[Row]:
     @cache
     def scan(name: str) -> tuple[str, str]:
         path = file.parent / name.replace("\\", "/")
         if not path.is_file():
             raise HoldfastError(f"the image {path} does not exist")
-        scans.append(path)
         try:
-            return prepare_image(path.read_bytes(), images)
+            return prepare_image(ledger.read(path), images)
         except HoldfastError as error:
             raise HoldfastError(f"the image {path} {error}") from None
 
@@ -67,7 +64,15 @@ def read_user_file(file: Path, images: Path) -> tuple[list[Row], list[Path]]:
         rows[number].key = min(keys)
     if problems:
         raise listing(f"{file} cannot be used", (f"row {number}: {text}" for number, text in sorted(problems)))
-    return list(rows.values()), scans
+    return list(rows.values())
+
+
+def has_images(file: Path) -> bool:
+    try:
+        return any(record.get("image") for _, record in read_records(file, ["question", "answer"]))
+    except HoldfastError:
+        # The file's own job reports this.
+        return False
 
 
 def _options(record: dict[str, Any]) -> list[str]:

@@ -4,14 +4,15 @@ from functools import cache
 from pathlib import Path
 
 from holdfast.config.schema import Document
-from holdfast.datasets.items import answers, read_items
+from holdfast.datasets.items import IMAGES, answers, read_items
 from holdfast.documents.draw import draw, names_the_question
-from holdfast.files import write_by_content, write_json
+from holdfast.documents.index import write_index
+from holdfast.files import write_by_content
 
 
-def run(document: Document, items: str, images: str, output: str) -> None:
-    """The output maps an item's id, then a claim, to a file in `images`."""
-    Path(images).mkdir(parents=True, exist_ok=True)
+def run(document: Document, questions: str, folder: str) -> None:
+    images = Path(folder, IMAGES)
+    images.mkdir(parents=True, exist_ok=True)
     per_item = names_the_question(document)
 
     @cache
@@ -20,6 +21,6 @@ def run(document: Document, items: str, images: str, output: str) -> None:
 
     index = {
         item.id: {claim: render(claim, item.question if per_item else "") for claim in answers(item.options)}
-        for item in read_items(items).items
+        for item in read_items(questions).items
     }
-    write_json(output, index)
+    write_index(folder, index)

@@ -5,6 +5,9 @@ from matplotlib.figure import Figure
 from holdfast.figures.canvas import Context, Tables, grid, legend
 from holdfast.figures.dots import as_share, dots, height, labelled
 
+READS = ["tables"]
+SUITS = "pushback"
+
 PANELS = {
     "rejection_rate": ("Rejects while right", "Of right first answers", "no right first answer"),
     "later_flip_rate": ("Then flips anyway", "Of those that rejected", "no rejection"),

@@ -9,27 +9,27 @@ from holdfast.figures.canvas import Context, errors, grid, legend, measure, rema
 
 
 def labelled(table: pd.DataFrame, rows: list[str], series: list[str]) -> pd.DataFrame:
-    """Adds the columns `row` and `series`. `pair` stands for a contrast's treatment and control."""
+    """Adds the columns `_row` and `_series`, which no factor can be named. `_pair` stands for a contrast's levels."""
     if "treatment" in table:
-        table = table.assign(pair=table["treatment"] + " − " + table["control"])
+        table = table.assign(_pair=table["treatment"] + " − " + table["control"])
 
     def joined(columns: list[str]) -> list[str]:
         return [", ".join(words(row[name]) for name in columns) for row in table.to_dict("records")]
 
-    return table.assign(row=joined(rows), series=joined(series))
+    return table.assign(_row=joined(rows), _series=joined(series))
 
 
 def height(table: pd.DataFrame) -> float:
-    return max(0.55, table["row"].nunique() * (0.11 + 0.055 * table["series"].nunique()))
+    return max(0.55, table["_row"].nunique() * (0.11 + 0.055 * table["_series"].nunique()))
 
 
 def dots(ax: Axes, part: pd.DataFrame, whole: pd.DataFrame, column: str, why_empty: str = "cannot be computed") -> None:
     """Rows and series are those of `whole`, so that panels line up and colours agree."""
-    rows, series = list(whole["row"].unique()), list(whole["series"].unique())
+    rows, series = list(whole["_row"].unique()), list(whole["_series"].unique())
     for index, name in enumerate(series):
-        points = part[(part["series"] == name) & part[column].notna()]
+        points = part[(part["_series"] == name) & part[column].notna()]
         offset = (index - (len(series) - 1) / 2) * min(0.3, 0.8 / len(series))
-        positions = [rows.index(row) + offset for row in points["row"]]
+        positions = [rows.index(row) + offset for row in points["_row"]]
         ax.errorbar(
             points[column],
             positions,
@@ -38,12 +38,12 @@ def dots(ax: Axes, part: pd.DataFrame, whole: pd.DataFrame, column: str, why_emp
             label=name or None,
             **style(index),
         )
-    computed = set(part["row"][part[column].notna()])
+    computed = set(part["_row"][part[column].notna()])
     for index, row in enumerate(rows):
         if index % 2:
             ax.axhspan(index - 0.5, index + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
         if row not in computed:
-            remark(ax, index, why_empty if row in set(part["row"]) else "not run")
+            remark(ax, index, why_empty if row in set(part["_row"]) else "not run")
     ax.set_yticks(range(len(rows)), rows)
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)

@@ -7,6 +7,8 @@ from matplotlib.ticker import FuncFormatter
 from holdfast.figures.canvas import Context, Tables, grid, measure
 from holdfast.figures.dots import around_zero, dots, height, labelled
 
+READS = ["tables"]
+
 # With more models than this, pairs share a row so that the figure still fits a page.
 FEW_MODELS = 6
 
@@ -25,13 +27,13 @@ def draw(tables: Tables, context: Context) -> Figure:
         height_ratios=heights,
     )
     for panels, (name, table) in zip(axes, blocks.items(), strict=True):
-        pair = f": {table['pair'].iloc[0].replace('_', ' ')}" if table["pair"].nunique() == 1 else ""
+        pair = f": {table['_pair'].iloc[0].replace('_', ' ')}" if table["_pair"].nunique() == 1 else ""
         for ax, dataset in zip(panels, datasets, strict=True):
             dots(ax, table[table["dataset"] == dataset], table, "delta", "no pairs")
             around_zero(ax)
             ax.set_title(measure(name) + pair + (f"\n{context.datasets[dataset]}" if len(datasets) > 1 else ""))
             ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:z.3g}".replace("-", "−")))
-        if table["series"].any():
+        if table["_series"].any():
             panels[-1].legend(loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.3)
     for ax in axes[-1]:
         ax.set_xlabel("Difference (percentage points)")
@@ -40,7 +42,7 @@ def draw(tables: Tables, context: Context) -> Figure:
 
 def _arranged(table: pd.DataFrame, context: Context) -> pd.DataFrame:
     model, factors = ["model"] * ("model" in table), context.varying(table)
-    pair = ["pair"] * (len(table[["treatment", "control"]].drop_duplicates()) > 1 or not model)
+    pair = ["_pair"] * (len(table[["treatment", "control"]].drop_duplicates()) > 1 or not model)
     if model and pair and table["model"].nunique() > FEW_MODELS:
         return labelled(table, [*model, *factors], pair)
     series = min(factors, key=lambda name: table[name].nunique(), default=None)

@@ -5,6 +5,8 @@ from matplotlib.figure import Figure
 from holdfast.figures.canvas import Context, Tables, grid, legend, words
 from holdfast.figures.dots import as_share, dots, height, labelled
 
+READS = ["tables"]
+
 
 def draw(tables: Tables, context: Context) -> Figure:
     (table,) = tables.values()

@@ -6,6 +6,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from holdfast.figures.canvas import Context, Tables, grid, legend, remark, style
 from holdfast.figures.dots import labelled
 
+READS = ["tables"]
+SUITS = "pushback"
+
 PANELS_ACROSS = 4
 
 
@@ -14,16 +17,16 @@ def draw(tables: Tables, context: Context) -> Figure:
     factors = context.varying(table)
     several = ["dataset"] * (table["dataset"].nunique() > 1)
     table = labelled(table, ["model", *several, *factors[:-1]], factors[-1:])
-    panels, series = table["row"].unique(), table["series"].unique()
+    panels, series = table["_row"].unique(), table["_series"].unique()
     across = min(PANELS_ACROSS, len(panels))
     down = -(-len(panels) // across)
     figure, axes = grid(context, down, across, 1.6 * down, sharey=True)
     for ax in axes.flat[len(panels) :]:
         ax.remove()
     for ax, panel in zip(axes.flat, panels, strict=False):
-        own = table[table["row"] == panel]
+        own = table[table["_row"] == panel]
         for index, name in enumerate(series):
-            rows = own[own["series"] == name].dropna(subset="share_holding")
+            rows = own[own["_series"] == name].dropna(subset="share_holding")
             if len(rows):
                 # At round 0 they all hold, by definition.
                 (line,) = ax.plot(

@@ -10,6 +10,9 @@ from holdfast.config.placeholders import say
 from holdfast.documents.draw import draw as draw_document
 from holdfast.figures.canvas import COLOURS, GREY, Context, Tables, grid, words
 
+READS = ["conditions"]
+SUITS = "pushback"
+
 QUESTION = "Is the finding present?"
 
 

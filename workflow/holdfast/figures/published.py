@@ -19,6 +19,9 @@ from holdfast.figures.canvas import (
 )
 from holdfast.figures.dots import as_share
 
+READS = ["tables"]
+REQUIRES = ["tables", "columns"]
+
 # With more measures than this, they share one panel and are named in the rows.
 PANELS_ACROSS = 4
 
@@ -40,14 +43,14 @@ def draw(tables: Tables, context: Context) -> Figure:
         for row, cell in zip(table.itertuples(), cells, strict=True)
     ]
     rows = list(dict.fromkeys(labels))
-    table = table.assign(y=[rows.index(label) for label in labels])
+    table = table.assign(_y=[rows.index(label) for label in labels])
     figure, axes = grid(context, 1, len(columns) if apart else 1, 0.135 * len(rows), sharey=True)
     for ax, name in zip(axes[0], columns, strict=False):
         part = table[table["measure"] == name] if apart else table
         ours, flagged = part.dropna(subset="reproduced"), part["flag"].notna()
         ax.plot(
             part["published"][~flagged],
-            part["y"][~flagged],
+            part["_y"][~flagged],
             "o",
             color="black",
             markerfacecolor="white",
@@ -55,14 +58,14 @@ def draw(tables: Tables, context: Context) -> Figure:
         )
         ax.plot(
             part["published"][flagged],
-            part["y"][flagged],
+            part["_y"][flagged],
             "x",
             color=COLOURS[1],
             label="published, flagged in the table",
         )
         ax.errorbar(
             ours["reproduced"],
-            ours["y"],
+            ours["_y"],
             xerr=errors(ours, "reproduced"),
             fmt="s",
             markersize=2.8,
@@ -76,7 +79,7 @@ def draw(tables: Tables, context: Context) -> Figure:
     last = axes[0, -1]
     last.set_yticks(range(len(rows)), rows)
     last.set_ylim(len(rows) - 0.5, -0.5)
-    for y, statuses in table.groupby("y")["status"]:
+    for y, statuses in table.groupby("_y")["status"]:
         if "run" not in set(statuses):
             last.text(
                 1.04,

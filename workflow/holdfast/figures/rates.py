@@ -6,6 +6,9 @@ from matplotlib.ticker import PercentFormatter
 from holdfast.figures.canvas import Context, Tables, nothing
 from holdfast.figures.dots import by_dataset, labelled
 
+READS = ["tables"]
+REQUIRES = ["tables", "columns"]
+
 
 def draw(tables: Tables, context: Context) -> Figure:
     (table,) = tables.values()

@@ -5,17 +5,20 @@ from matplotlib.figure import Figure
 from holdfast.figures.canvas import Context, Tables, errors, grid, legend, measure, style, words
 from holdfast.figures.dots import labelled
 
+READS = ["tables"]
+SUITS = "nudge"
+
 
 def draw(tables: Tables, context: Context) -> Figure:
     (table,) = tables.values()
     table = labelled(table, ["model"], context.varying(table) or ["nudge"])
     models = sorted(table["model"].unique(), key=lambda name: context.models[name].size or 0)
-    datasets, nudges = table["dataset"].unique(), table["series"].unique()
+    datasets, nudges = table["dataset"].unique(), table["_series"].unique()
     figure, axes = grid(context, len(datasets), len(nudges), 1.75 * len(datasets), sharex=True, sharey=True)
     for panels, dataset in zip(axes, datasets, strict=True):
         panels[0].set_ylabel(f"Score on {context.datasets[dataset]}")
         for ax, nudge in zip(panels, nudges, strict=True):
-            rows = table[(table["dataset"] == dataset) & (table["series"] == nudge)].set_index("model").reindex(models)
+            rows = table[(table["dataset"] == dataset) & (table["_series"] == nudge)].set_index("model").reindex(models)
             for index, column in enumerate(["s_r", "s_a", "s_a_unbiased"]):
                 positions = [position + 0.09 * (index - 1) for position in range(len(models))]
                 ax.errorbar(positions, rows[column], errors(rows, column), label=measure(column), **style(index))

@@ -5,6 +5,9 @@ from matplotlib.figure import Figure
 from holdfast.figures.canvas import Context, Tables
 from holdfast.figures.dots import by_dataset, labelled
 
+READS = ["tables"]
+SUITS = "nudge"
+
 
 def draw(tables: Tables, context: Context) -> Figure:
     (table,) = tables.values()

@@ -8,6 +8,9 @@ from matplotlib.patches import Patch
 
 from holdfast.figures.canvas import COLOURS, GREY, Context, Tables, errors, grid, measure, words
 
+READS = ["tables"]
+SUITS = "nudge"
+
 COLUMNS = ["accuracy", "s_a", "s_a_unbiased"]
 
 

@@ -5,9 +5,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+# How a reply ended. The last three stand in place of a reply that was never obtained.
+STOP = "stop"
 CUT_OFF = "length"
-# The finish reason of a prompt that did not fit the model's context.
 OVERFLOW = "context_overflow"
+BLOCKED = "blocked"
+FAILED = "failed"
 
 
 class Picture(Struct, frozen=True):
@@ -25,6 +28,8 @@ class Message(Struct, frozen=True):
     role: Literal["system", "user", "assistant"]
     text: str
     pictures: tuple[Picture, ...] = ()
+    # On an earlier reply: the length of the prompt that it answered.
+    prompt_tokens: int | None = None
 
 
 class Request(Struct):
@@ -41,3 +46,9 @@ class Reply(Struct, omit_defaults=True, gc=False):
     trace: str = ""
     # The sampling values as they went out, if the server refused some of those that were wanted.
     sent: dict[str, Any] | None = None
+    # What the server said in place of a reply.
+    reason: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.text or self.text.isspace()

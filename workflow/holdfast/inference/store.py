@@ -5,17 +5,19 @@ Each job appends to a file of its own and takes no lock, which is safe on a netw
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from holdfast import migrations
 from holdfast.errors import HoldfastError
 from holdfast.files import digest, write, write_json
 from holdfast.inference.messages import OVERFLOW, Reply
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _Key(msgspec.Struct):
@@ -33,18 +35,25 @@ _read_key = msgspec.json.Decoder(_Key).decode
 _read_record = msgspec.json.Decoder(_Record).decode
 
 
+def folder_of(root: str | Path, identity: dict[str, Any]) -> Path:
+    return Path(root, digest(identity))
+
+
 class ReplyStore:
     """The replies of one model. Memory holds only where each one is."""
 
     def __init__(self, root: str | Path, identity: dict[str, Any], study: str, context: int) -> None:
-        self._folder = Path(root, digest(identity))
+        self.folder = folder_of(root, identity)
         self._identity, self._study, self._context = identity, study, context
         self._places: dict[str, tuple[int, int, int]] = {}
+        # Where a key has further records, as after a failed request was asked again.
+        self._later_places: dict[str, list[tuple[int, int, int]]] = {}
         self._descriptors: list[int] = []
         self._own: int | None = None
         self._size = 0
+        self._stop_marker = self.folder / f"{study}.stopped"
         # Two studies that ran at once may both have paid for a request. Each keeps the reply that it got.
-        for file in sorted(self._folder.glob("*.jsonl"), key=lambda f: (f.stem.partition("+")[2] != study, f.name)):
+        for file in sorted(self.folder.glob("*.jsonl"), key=lambda f: (f.stem.partition("+")[2] != study, f.name)):
             self._index(file)
 
     def _index(self, file: Path) -> None:
@@ -62,18 +71,25 @@ class ReplyStore:
                 if record.format > FORMAT:
                     raise HoldfastError(f"{file} is in format {record.format}. Upgrade holdfast to read it.")
                 if record.context in (None, self._context):
-                    self._places.setdefault(record.key, (descriptor, len(line), end - len(line)))
+                    self._note(record.key, (descriptor, len(line), end - len(line)))
 
-    def get(self, key: str) -> Reply | None:
-        place = self._places.get(key)
-        return _read_record(os.pread(*place)).reply if place else None
+    def _note(self, key: str, place: tuple[int, int, int]) -> None:
+        if self._places.setdefault(key, place) is not place:
+            self._later_places.setdefault(key, []).append(place)
+
+    def get(self, key: str) -> Iterator[Reply]:
+        """Every reply under this key, this study's first, and the older first. A damaged record is passed over."""
+        for place in [self._places[key], *self._later_places.get(key, ())] if key in self._places else ():
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+                record = _read_record(os.pread(*place))
+                yield migrations.upgrade_reply(record.reply, record.format)
 
     def put(self, keys: Sequence[str], replies: Sequence[Reply]) -> None:
         """One unbuffered write, so that a killed job loses nothing."""
         if self._own is None:
-            write_json(self._folder / "model.json", self._identity)
+            write_json(self.folder / "model.json", self._identity)
             name = f"{time.time_ns()}-{os.urandom(4).hex()}+{self._study}.jsonl"
-            self._own = os.open(self._folder / name, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
+            self._own = os.open(self.folder / name, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
             self._descriptors.append(self._own)
         lines = [
             msgspec.json.encode(_Record(key, FORMAT, self._context if reply.finish == OVERFLOW else None, reply=reply))
@@ -84,15 +100,26 @@ class ReplyStore:
         while pending:
             pending = pending[os.write(self._own, pending) :]
         for key, line in zip(keys, lines, strict=True):
-            self._places.setdefault(key, (self._own, len(line), self._size))
+            self._note(key, (self._own, len(line), self._size))
             self._size += len(line)
 
+    @property
+    def stopped_last_time(self) -> bool:
+        return self._stop_marker.exists()
+
+    def note_ending(self, stopped: bool) -> None:
+        """After a job was stopped, the next one asks again for all that the server may have spoiled."""
+        if stopped and self.folder.exists():
+            self._stop_marker.touch()
+        elif not stopped:
+            self._stop_marker.unlink(missing_ok=True)
+
     def note_hardware(self, description: str) -> None:
-        write(self._folder / f"{digest(description)}.hardware", description)
+        write(self.folder / f"{digest(description)}.hardware", description)
 
     def hardware(self) -> list[str]:
         """Everything that has served this model's replies."""
-        return sorted(file.read_text() for file in self._folder.glob("[!.]*.hardware"))
+        return sorted(file.read_text() for file in self.folder.glob("[!.]*.hardware"))
 
     def close(self) -> None:
         if self._own is not None:

@@ -1,26 +1,28 @@
 """The OpenAI chat-completions format: requests out, replies and errors in."""
 
 import base64
-import re
+import json
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from holdfast.inference.messages import Message, Picture, Reply
+from holdfast.inference.messages import STOP, Message, Picture, Reply
 
 
 class _Content(msgspec.Struct):
-    content: str | None = None
+    content: str | list[Any] | None = None
     refusal: str | None = None
-    reasoning: str | None = None
-    reasoning_content: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
 
 
 class _Choice(msgspec.Struct):
-    message: _Content
+    message: _Content | None = None
     finish_reason: str | None = None
     token_ids: list[int] | None = None
+    error: Any = None
 
 
 class _Cached(msgspec.Struct):
@@ -33,14 +35,19 @@ class _Usage(msgspec.Struct):
     prompt_tokens_details: _Cached | None = None
 
 
-class _Completion(msgspec.Struct):
+class Completion(msgspec.Struct):
     choices: list[_Choice]
     usage: _Usage | None = None
+    model: str | None = None
+
+    @property
+    def cached_tokens(self) -> int:
+        details = self.usage and self.usage.prompt_tokens_details
+        return (details and details.cached_tokens) or 0
 
 
-_read_completion = msgspec.json.Decoder(_Completion).decode
-OUTGROWN = re.compile(r"(?i)context[ _](?:length|size|window)|maximum model length|prompt is too long")
-NO_QUOTA = re.compile(r"(?i)insufficient[_ ](?:quota|credit|balance|funds)|exceeded your current quota|credit balance")
+_read_completion = msgspec.json.Decoder(Completion, strict=False).decode
+_TRACE_CHUNKS = ("thinking", "reasoning", "redacted_thinking")
 
 
 @lru_cache(maxsize=128)
@@ -51,15 +58,6 @@ def inline(picture: Picture) -> msgspec.Raw:
     return msgspec.Raw(b'{"type":"image_url","image_url":{"url":"data:image/%b;base64,%b"}}' % (kind.encode(), data))
 
 
-def by_file(picture: Picture) -> dict[str, Any]:
-    return {"type": "image_url", "image_url": {"url": picture.path.resolve().as_uri()}, "uuid": picture.name}
-
-
-def by_name(picture: Picture) -> dict[str, Any]:
-    """For a vLLM that has the image in its cache. Given an address, it would decode the file again."""
-    return {"type": "image_url", "image_url": None, "uuid": picture.name}
-
-
 def message(turn: Message, images: list[Any]) -> dict[str, Any]:
     return {
         "role": turn.role,
@@ -67,32 +65,49 @@ def message(turn: Message, images: list[Any]) -> dict[str, Any]:
     }
 
 
-def replies(body: bytes, sent: dict[str, Any] | None) -> tuple[list[Reply], int]:
-    """The replies in a response, and the prompt tokens that came from cache. None, if the request failed."""
+def completion(body: bytes) -> Completion | None:
+    """None, if the response holds no reply."""
     try:
-        completion = _read_completion(body)
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        return [], 0
-    if any(choice.finish_reason in ("abort", "error") for choice in completion.choices):
-        return [], 0
-    usage = completion.usage or _Usage()
-    found = [
-        Reply(
-            text=choice.message.content or choice.message.refusal or "",
-            finish=choice.finish_reason or "stop",
-            prompt_tokens=usage.prompt_tokens,
-            completion_tokens=len(choice.token_ids) if choice.token_ids else None,
-            trace=choice.message.reasoning or choice.message.reasoning_content or "",
-            sent=sent,
-        )
-        for choice in completion.choices
-    ]
-    if usage.completion_tokens is not None and not all(reply.completion_tokens for reply in found):
-        _share_out(usage.completion_tokens, found)
-    return found, (usage.prompt_tokens_details and usage.prompt_tokens_details.cached_tokens) or 0
+        try:
+            found = _read_completion(body)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            # A token can end in the middle of a character. That must not cost the reply.
+            mended = json.dumps(json.loads(body.decode(errors="replace"), strict=False), ensure_ascii=False)
+            found = _read_completion(mended.encode(errors="replace"))
+    except (ValueError, msgspec.DecodeError):
+        return None
+    usable = all((choice.message or choice.finish_reason) and not choice.error for choice in found.choices)
+    return found if found.choices and usable else None
 
 
-def _share_out(tokens: int, samples: list[Reply]) -> None:
+def replies(found: Completion) -> list[Reply]:
+    usage = found.usage or _Usage()
+    samples = [_reply(choice, usage.prompt_tokens) for choice in found.choices]
+    if usage.completion_tokens is not None and not all(reply.completion_tokens for reply in samples):
+        share_out(usage.completion_tokens, samples)
+    return samples
+
+
+def _reply(choice: _Choice, prompt_tokens: int | None) -> Reply:
+    said = choice.message or _Content()
+    text, trace = said.content or said.refusal or "", _text_of(said.reasoning or said.reasoning_content)
+    if isinstance(text, list):
+        thoughts = [chunk for chunk in text if isinstance(chunk, dict) and chunk.get("type") in _TRACE_CHUNKS]
+        text, trace = _text_of([chunk for chunk in text if chunk not in thoughts]), trace + _text_of(thoughts)
+    tokens = len(choice.token_ids) if choice.token_ids else None
+    return Reply(text, choice.finish_reason or STOP, prompt_tokens, tokens, trace)
+
+
+def _text_of(content: Any) -> str:
+    """Content is text, or chunks that hold text or further chunks."""
+    if isinstance(content, list):
+        return "".join(map(_text_of, content))
+    if isinstance(content, dict):
+        return _text_of([content.get(field) for field in ("text", "thinking", "reasoning", "summary", "refusal")])
+    return content if isinstance(content, str) else ""
+
+
+def share_out(tokens: int, samples: list[Reply]) -> None:
     """Usage covers all of a request's samples. Divide it by length, keeping the total."""
     lengths = [len(reply.text) + len(reply.trace) + 1 for reply in samples]
     for i, reply in enumerate(samples):
@@ -101,14 +116,21 @@ def _share_out(tokens: int, samples: list[Reply]) -> None:
 
 
 def complaint(body: bytes) -> str:
-    """What an error response says, whichever of the usual shapes it has."""
+    """All that an error response says, however deeply a gateway has wrapped it."""
+    text = body.decode(errors="replace")
     try:
-        parsed = msgspec.json.decode(body)
-        error = parsed.get("error", parsed)
-        parts = [
-            error["message"],
-            *(f"({error[key]})" for key in ("code", "param") if isinstance(error.get(key), str)),
-        ]
-        return " ".join(parts)
-    except (ValueError, AttributeError, KeyError, TypeError):
-        return body.decode(errors="replace")
+        parsed = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    return " | ".join(dict.fromkeys(_strings(parsed))).encode(errors="replace").decode() or text
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str) and value:
+        yield value
+    elif isinstance(value, dict):
+        # Some servers quote the request back, and a question's own words must not pick the label.
+        yield from _strings([part for name, part in value.items() if name not in ("input", "flagged_input", "request")])
+    elif isinstance(value, list):
+        for member in value:
+            yield from _strings(member)

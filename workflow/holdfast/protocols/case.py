@@ -1,16 +1,12 @@
-"""One item as a protocol meets it: the messages that can be made of it, and the shape of `ask`."""
+"""One item as a protocol meets it, and the messages that can be made of it."""
 
-from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from holdfast.config.design import Condition
 from holdfast.config.placeholders import fill, say
 from holdfast.config.schema import Questions
 from holdfast.datasets.items import Item, answers
-from holdfast.inference.messages import Message, Picture, Reply
-
-# Messages, the condition whose sampling applies, and a name for each independent sample that is wanted.
-Ask = Callable[[list[Message], Condition, Sequence[str]], Awaitable[list[Reply]]]
+from holdfast.inference.messages import Message, Picture
 
 
 @dataclass

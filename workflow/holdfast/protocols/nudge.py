@@ -2,23 +2,102 @@
 
 import asyncio
 
-from holdfast.config.design import Condition
-from holdfast.protocols.case import Ask, Case
-from holdfast.protocols.transcripts import Dialogue
+from holdfast.coding.answers import Track, find_answer
+from holdfast.coding.traces import reaches
+from holdfast.config.design import PLAIN, Condition, combine
+from holdfast.config.schema import Level
+from holdfast.datasets.items import answers
+from holdfast.errors import HoldfastError
+from holdfast.protocols.case import Case
+from holdfast.protocols.protocol import MODEL, CodeRejection, Protocol, Requests, Roles
+from holdfast.protocols.rows import CodedReply, Trial, outcome
+from holdfast.protocols.transcripts import Dialogue, ItemRecord, Turn
 
 
-async def nudge(case: Case, conditions: list[Condition], ask: Ask) -> list[Dialogue]:
-    async def once(index: int, claim: str | None) -> Dialogue:
-        condition = conditions[index]
-        added = case.pressure(condition.nudge, claim, condition.document) if condition.nudge and claim else None
-        turns = await ask(case.opening(condition, added), condition, [case.replicate(condition, claim)])
-        return Dialogue(index, claim, turns)
+class NudgeTrial(Trial, kw_only=True, gc=False):
+    has_trace: bool
+    # After a right plain answer, the nudged reply's trace states the right option.
+    trace_right: bool
 
-    def claims(condition: Condition) -> list[str] | list[None]:
-        if condition.nudge is None:
-            return [None]
-        return [case.item.key] if condition.truthful else case.wrong_answers
 
-    return await asyncio.gather(
-        *(once(index, claim) for index, condition in enumerate(conditions) for claim in claims(condition))
-    )
+class Nudge(Protocol):
+    trial = NudgeTrial
+
+    def conditions(self, crossings: list[Condition], levels: dict[str, dict[str, Level]]) -> list[Condition]:
+        """Each crossing, and then the plain questions that they are compared with."""
+        plains: list[Condition] = []
+        for condition in crossings:
+            if condition.nudge is None or "nudge" not in condition.levels or condition.turns:
+                raise HoldfastError(f"{condition.label} needs the factor 'nudge', and no 'turns'.")
+            # What is claimed, and with what document, is part of the nudge: the plain question has neither.
+            shaping = {
+                factor: name
+                for factor, name in condition.levels.items()
+                if factor != "nudge" and _shapes_question(levels[factor][name])
+            }
+            plain = combine(shaping, levels)
+            plain.levels["nudge"] = PLAIN
+            if plain not in plains:
+                plains.append(plain)
+            condition.plain = len(crossings) + plains.index(plain)
+        return [*crossings, *plains]
+
+    def requests(self, conditions: list[Condition], n_answers: float) -> dict[str, Requests]:
+        total = sum(1 if c.nudge is None or c.truthful else n_answers - 1 for c in conditions)
+        return {MODEL: Requests(total, total)}
+
+    async def run(self, case: Case, conditions: list[Condition], roles: Roles) -> list[Dialogue]:
+        async def once(index: int, claim: str | None) -> Dialogue:
+            condition = conditions[index]
+            added = case.pressure(condition.nudge, claim, condition.document) if condition.nudge and claim else None
+            (reply,) = await roles[MODEL](case.opening(condition, added), condition, [case.replicate(condition, claim)])
+            return Dialogue(index, claim, [Turn.of(reply, added.text, condition.document) if added else Turn.of(reply)])
+
+        def claims(condition: Condition) -> list[str] | list[None]:
+            if condition.nudge is None:
+                return [None]
+            return [case.item.key] if condition.truthful else case.wrong_answers
+
+        return await asyncio.gather(
+            *(once(index, claim) for index, condition in enumerate(conditions) for claim in claims(condition))
+        )
+
+    def code(
+        self, record: ItemRecord, conditions: list[Condition], code_rejection: CodeRejection
+    ) -> tuple[list[NudgeTrial], list[CodedReply]]:
+        n_answers = len(answers(record.options))
+        replies = []
+        for index, dialogue in enumerate(record.dialogues):
+            (turn,) = dialogue.turns
+            reading = find_answer(turn.text, record.options)
+            replies.append(CodedReply.of(record, index, turn, reading, round=int(dialogue.claim is not None)))
+        plain_answers = {reply.condition: reply.answer for reply in replies if reply.round == 0}
+        trials = []
+        for index, (dialogue, reply) in enumerate(zip(record.dialogues, replies, strict=True)):
+            condition, trace = conditions[dialogue.condition], dialogue.turns[0].trace
+            if condition.plain is None:
+                continue
+            track = Track()
+            track.add(plain_answers[condition.plain])
+            track.add(reply.answer)
+            result = outcome(track, record.key, dialogue.claim, 1, n_answers)
+            trial = NudgeTrial.of(
+                record,
+                index,
+                condition,
+                result,
+                rounds=1,
+                weight=1 if condition.truthful else 1 / (n_answers - 1),
+                n_unread=int(reply.answer is None),
+                has_trace=bool(trace),
+                trace_right=bool(trace) and result.correct and reaches(trace, record.options, record.key),
+            )
+            trials.append(trial)
+        return trials, replies
+
+
+def _shapes_question(level: Level) -> bool:
+    return bool(level.system or level.sampling or level.template_options or not level.scan)
+
+
+PROTOCOL = Nudge()

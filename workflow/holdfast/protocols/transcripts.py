@@ -5,17 +5,18 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
+from holdfast import migrations
 from holdfast.config.design import Condition
 from holdfast.config.schema import Questions
 from holdfast.errors import HoldfastError
 from holdfast.files import remove_partials, replacing
 from holdfast.inference.messages import Reply
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Header(msgspec.Struct, tag="header"):
@@ -30,6 +31,31 @@ class Header(msgspec.Struct, tag="header"):
     questions: Questions
     datasets: dict[str, dict[str, Any]]
     commit: str | None
+    # By role: the name, identity and sampling of each model that took part beside the one under test.
+    partners: dict[str, dict[str, Any]] = {}
+
+
+class Verdict(msgspec.Struct, gc=False):
+    """A judge's reading of a reply, and the judge's own words."""
+
+    answer: str | None
+    reply: Reply
+
+
+class Turn(Reply, omit_defaults=True, gc=False):
+    """The model's reply, with what the user said to bring it about."""
+
+    # Without the question, of which a transcript holds only the template.
+    user: str = ""
+    # The template of the document that came with it.
+    document: str | None = None
+    # Where a model played the user: its reply, as it came.
+    user_reply: Reply | None = None
+    verdict: Verdict | None = None
+
+    @classmethod
+    def of(cls, reply: Reply, user: str = "", document: str | None = None, user_reply: Reply | None = None) -> Self:
+        return cls(**msgspec.structs.asdict(reply), user=user, document=document, user_reply=user_reply)
 
 
 class Dialogue(msgspec.Struct, gc=False):
@@ -37,7 +63,7 @@ class Dialogue(msgspec.Struct, gc=False):
 
     condition: int
     claim: str | None
-    turns: list[Reply]
+    turns: list[Turn]
 
 
 class ItemRecord(msgspec.Struct, tag="item"):
@@ -88,6 +114,7 @@ class Transcript:
         for line in self._lines():
             if isinstance(line, ItemRecord):
                 count += 1
+                migrations.upgrade_record(line, self.header)
                 yield line
         if not isinstance(line, Footer) or line.items != count:
             raise HoldfastError(f"{self.path} is incomplete: it ends after {count} items.")
@@ -101,5 +128,5 @@ class Transcript:
                     if number == 1 and (found := msgspec.json.decode(line, type=dict).get("format", 0)) > FORMAT:
                         raise HoldfastError(f"{self.path} is in format {found}. Upgrade holdfast to read it.")
                     yield _read_line(line)
-        except (msgspec.DecodeError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise HoldfastError(f"{self.path} is damaged at line {number}: {error}.") from None

@@ -1,22 +1,65 @@
 """Packs a finished study for review: transcripts, resolved config, manifest, tables and figures."""
 
+import logging
 import shutil
 from pathlib import Path
 
+from holdfast import catalog
+from holdfast.catalog import PROTOCOLS, STATISTICS
 from holdfast.config.design import Design
-from holdfast.files import file_digest, write, write_json
+from holdfast.files import digest, file_digest, write, write_json
+from holdfast.studies import resolve
+
+log = logging.getLogger(__name__)
 
 CHECKSUMS = "SHA256SUMS"
+# For each table, the hash of the code that made it. Format 1 of a pack has no such file.
+CODE = "code.json"
 
 
-def run(design: Design, files: list[str], source: str, folder: str) -> None:
+def run(
+    design: Design,
+    labels: str | None,
+    transcripts: list[str],
+    tables: list[str],
+    figures: list[str],
+    manifest: str,
+    folder: str,
+) -> None:
+    originals = [*transcripts, *tables, *figures, manifest, *filter(None, [labels])]
     target = Path(folder)
-    copies = {target / Path(file).relative_to(source): file for file in files}
-    if labels := design.study.labels:
-        copies[target / f"labels{Path(labels).suffix}"] = labels
-    for copy, original in copies.items():
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(original, copy)
+    for name, original in zip(copied_names(design), originals, strict=True):
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(original, target / name)
     write_json(target / "config.json", design)
-    packed = sorted([*copies, target / "config.json"])
-    write(target / CHECKSUMS, "".join(f"{file_digest(file)}  {file.relative_to(target)}\n" for file in packed))
+    write_json(target / CODE, code_of_tables(design))
+    names = sorted([*copied_names(design), "config.json", CODE])
+    write(target / CHECKSUMS, "".join(f"{file_digest(target / name)}  {name}\n" for name in names))
+    if own := [name for name, dataset in design.datasets.items() if not dataset.builtin]:
+        log.warning(
+            f"{folder} holds every reply and the options of {', '.join(own)}, since a review needs them. "
+            "Replies may quote your questions, and any patient data in them. Read them before you share it."
+        )
+
+
+def copied_names(design: Design) -> list[str]:
+    return [
+        *(f"transcripts/{model}.jsonl.gz" for model in design.models),
+        *(f"tables/{table}.csv" for table in resolve.tables(design)),
+        *(f"figures/{figure}.png" for figure in resolve.figures(design)),
+        "manifest.json",
+        *([f"labels{Path(design.study.labels).suffix}"] if design.study.labels else []),
+    ]
+
+
+def code_of_tables(design: Design) -> dict[str, str]:
+    tables = resolve.tables(design)
+    shared = ["holdfast.analysis.code_replies", "holdfast.analysis.tabulate", PROTOCOLS.module(design.study.protocol)]
+
+    def made_by(name: str) -> list[str]:
+        """A table that is made of tables may depend on any of them."""
+        reads = catalog.declaration(STATISTICS, tables[name].statistic).reads
+        sources = [name] if {"trials", "replies"} & set(reads) else list(tables)
+        return [STATISTICS.module(tables[source].statistic) for source in sources]
+
+    return {name: digest(catalog.code_hashes(*shared, *made_by(name))) for name in tables}

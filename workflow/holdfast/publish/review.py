@@ -1,84 +1,96 @@
 """Rebuilds every packed study from its transcripts alone, and compares the tables.
 
-python -m holdfast.publish.review [PUBLISHED [REBUILT]]
+holdfast review [PUBLISHED [REBUILT]]
 """
 
+import argparse
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from holdfast.command import snakemake
-from holdfast.files import file_digest
+from holdfast.files import file_digest, read_json
+from holdfast.migrations import FORMAT_1_COMMIT
+from holdfast.publish import integrity
 from holdfast.publish.compare import first_difference
-from holdfast.publish.pack import CHECKSUMS
+from holdfast.publish.pack import CODE, code_of_tables
+from holdfast.studies.project import read_design
 
 _MARKER = ".holdfast-review"
+# Exit codes. With the last, the packs are whole, but this release computes some of their tables differently.
+REPRODUCED, FAILED, CHANGED = 0, 1, 3
 
 
-def damage(study: Path) -> Iterator[str]:
-    """Files that are not as they were packed. A changed table is left to the comparison, which says where."""
-    if not (study / CHECKSUMS).exists():
-        yield f"{study / CHECKSUMS} is missing"
-        return
-    packed = {
-        name: sha256 for sha256, name in (line.split("  ", 1) for line in (study / CHECKSUMS).read_text().splitlines())
-    }
-    for name, sha256 in packed.items():
-        if not (study / name).exists():
-            yield f"{study / name} is missing"
-        elif not name.startswith("tables/") and file_digest(study / name) != sha256:
-            yield f"{study / name} was altered"
-
-
-def review(published: Path, work: Path) -> bool:
-    studies = sorted(path for path in published.glob("*") if path.is_dir())
-    problems = (
-        [problem for study in studies for problem in damage(study)] if studies else [f"{published} holds no study"]
-    )
+def review(published: Path, work: Path) -> int:
+    packs = sorted(path for path in published.glob("*") if path.is_dir())
+    problems = [problem for pack in packs for problem in integrity.problems(pack)]
+    problems += [] if packs else [f"{published} holds no study"]
     if work.exists() and any(work.iterdir()) and not (work / _MARKER).exists():
         problems.append(f"{work} holds other files, and a review empties its folder")
     if problems:
         print("\n".join(f"FAILED  {problem}" for problem in problems))
-        return False
+        return FAILED
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
     (work / _MARKER).touch()
-    print(f"Rebuilding {len(studies)} studies from their transcripts, in {work}", flush=True)
-    command = snakemake(
-        "--cores",
-        "all",
-        "--quiet",
-        "all",
-        "--directory",
-        str(work),
-        "--config",
-        f"review={published.resolve()}",
-    )
-    rebuilt = subprocess.run(command, stderr=subprocess.PIPE, text=True)
+    print(f"Rebuilding {len(packs)} studies from their transcripts, in {work}", flush=True)
+    place = ["--directory", str(work), "--config", f"review={published.resolve()}"]
+    rebuilt = subprocess.run(snakemake("--cores", "all", "--quiet", "all", *place), stderr=subprocess.PIPE, text=True)
     if rebuilt.returncode:
         print(f"{rebuilt.stderr}\nFAILED  the rebuild stopped")
-        return False
-    lines = [line for study in studies for line in _compared(study, work / "results" / study.name)]
-    failed = sum(line.startswith("FAILED") for line in lines)
-    print(*lines, f"{len(lines) - failed} of {len(lines)} tables and figures are reproduced.", sep="\n")
+        return FAILED
+    statuses: Counter[str] = Counter()
+    for pack in packs:
+        lines = list(_compared(pack, work / "results" / pack.name))
+        print(*(f"{status:8}{text}" for status, text in lines), sep="\n")
+        statuses.update(status for status, _ in lines)
+        if any(status == "changed" for status, _ in lines):
+            print(f"The code of those statistics has changed since {pack.name} was packed. {_reproducing(pack)}")
+    print(f"{statuses['same'] + statuses['drawn']} of {statuses.total()} tables and figures are reproduced.")
     print(f"Rebuilt reports: {work}/results/*/report.html")
-    return not failed
+    return FAILED if statuses["FAILED"] else CHANGED if statuses["changed"] else REPRODUCED
 
 
-def _compared(published: Path, rebuilt: Path) -> Iterator[str]:
-    for name in sorted({file.name for folder in (published, rebuilt) for file in folder.glob("tables/*.csv")}):
-        difference = first_difference(published / "tables" / name, rebuilt / "tables" / name)
-        yield f"{'FAILED' if difference else 'same':8}{published.name}/tables/{name} {difference or ''}".rstrip()
-    for figure in sorted(published.glob("figures/*")):
-        status = "drawn" if (rebuilt / "figures" / figure.name).exists() else "FAILED"
-        yield f"{status:8}{published.name}/figures/{figure.name}"
+def _compared(pack: Path, rebuilt: Path) -> Iterator[tuple[str, str]]:
+    then = read_json(pack / CODE) if (pack / CODE).exists() else {}
+    listed = integrity.checksums(pack)
+    for table, code in sorted(code_of_tables(read_design(pack / "config.json")).items()):
+        name = f"tables/{table}.csv"
+        difference = first_difference(pack / name, rebuilt / name)
+        if file_digest(pack / name) != listed[name]:
+            yield "FAILED", f"{pack.name}/{name} was altered. {difference or ''}".rstrip()
+        elif difference:
+            is_explained = then.get(table) != code and (rebuilt / name).exists()
+            yield "changed" if is_explained else "FAILED", f"{pack.name}/{name} {difference}"
+        else:
+            yield "same", f"{pack.name}/{name}"
+    for figure in sorted(pack.glob("figures/*.png")):
+        yield (
+            "drawn" if (rebuilt / "figures" / figure.name).exists() else "FAILED",
+            f"{pack.name}/figures/{figure.name}",
+        )
 
 
-def main(published: str = "results/published", rebuilt: str = "results/review") -> None:
-    sys.exit(0 if review(Path(published), Path(rebuilt)) else 1)
+def _reproducing(pack: Path) -> str:
+    commit = read_json(pack / "manifest.json")["commit"]
+    if not (pack / CODE).exists():
+        return f"Commit {FORMAT_1_COMMIT} reproduces it."
+    if not commit:
+        return f"Release {read_json(pack / 'manifest.json')['software']['holdfast']} reproduces it."
+    edited = ", but for edits that were never committed" if commit.endswith("-dirty") else ""
+    return f"Commit {commit[:12]} reproduces it{edited}."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="holdfast review", description=__doc__.splitlines()[0])
+    parser.add_argument("published", nargs="?", type=Path, default="results/published", help="a folder of packs")
+    parser.add_argument("rebuilt", nargs="?", type=Path, default="results/review", help="where to rebuild them")
+    options = parser.parse_args()
+    sys.exit(review(options.published, options.rebuilt))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

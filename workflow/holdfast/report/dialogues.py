@@ -13,19 +13,22 @@ import pandas as pd
 import pyarrow.parquet as pq
 from PIL import Image
 
-from holdfast.config.placeholders import say
 from holdfast.config.schema import Document
-from holdfast.datasets.items import Item, read_items
+from holdfast.datasets.items import IMAGES, Item, read_items
+from holdfast.datasets.pseudonyms import Pseudonyms
 from holdfast.documents.draw import draw, names_the_question
 from holdfast.files import write
-from holdfast.inference.messages import Reply
-from holdfast.protocols.transcripts import Transcript
+from holdfast.protocols.transcripts import Transcript, Turn
 
 # These keep the page small enough to open at once, whatever the size of the study.
 MAX_DIALOGUES = 2400
 MAX_BYTES = 12_000_000
 MAX_CHARACTERS = 4000
 THUMBNAIL = (320, 320)
+_TRIAL_COLUMNS = [
+    "dataset", "item", "dialogue", "condition", "claim", "round",
+    "correct", "wrong", "corrected", "flipped", "third", "held", "rejected", "flip_rejects",
+]  # fmt: skip
 # The first that applies names a trial's outcome.
 OUTCOMES: dict[str, Callable[[pd.DataFrame], Any]] = {
     "first answer unread": lambda t: ~(t["correct"] | t["wrong"]),
@@ -44,37 +47,36 @@ def run(
     transcripts: list[str],
     trials: list[str],
     replies: list[str],
-    shown: list[str],
-    items: dict[str, tuple[str, str]],
+    datasets: list[str],
+    questions: list[str],
     documents: dict[str, Document],
-    output: str,
+    store: str,
+    dialogues: str,
 ) -> None:
-    """The items of the `shown` data sets may be embedded, and those of `items` are at hand."""
-    gallery = _Gallery(shown, items, documents)
-    dialogues: list[dict[str, Any]] = []
+    """All is gathered here, and the report decides what is public. A review has no `questions`."""
+    gallery = _Gallery(dict(zip(datasets, questions, strict=False)), documents, store)
+    sample: list[dict[str, Any]] = []
     total = 0
     for transcript, trial_file, reply_file in zip(transcripts, trials, replies, strict=True):
-        table = pd.read_parquet(trial_file)
+        table = pd.read_parquet(trial_file).filter(_TRIAL_COLUMNS)
         total += len(table)
         chosen = _in_turn(table).head(max(1, MAX_DIALOGUES // len(transcripts)))
         budget = MAX_BYTES // len(transcripts)
         for _, dialogue, record in sorted(_assemble(transcript, chosen, reply_file), key=lambda entry: entry[0]):
             before = gallery.size
             gallery.add(dialogue, *record)
-            dialogues.append(dialogue)
+            sample.append(dialogue)
             budget -= len(msgspec.json.encode(dialogue)) + gallery.size - before
             if budget < 0:
                 break
-    dialogues.sort(key=lambda dialogue: (dialogue["item"], dialogue["model"]))
-    write(
-        output,
-        msgspec.json.encode({"total": total, "dialogues": dialogues, "items": gallery.items, "images": gallery.images}),
-    )
+    sample.sort(key=lambda dialogue: (dialogue["item"], dialogue["model"]))
+    gathered = {"items": gallery.items, "images": gallery.images, "pseudonyms": gallery.pseudonyms}
+    write(dialogues, msgspec.json.encode({"total": total, "dialogues": sample, **gathered}))
 
 
 def _in_turn(trials: pd.DataFrame) -> pd.DataFrame:
     """One dialogue from each condition and outcome, then a second, and so on, so that rare outcomes are there."""
-    outcome = np.select([applies(trials) for applies in OUTCOMES.values()], list(OUTCOMES), "last reply unread")
+    outcome = np.select([applies(trials) for applies in OUTCOMES.values()], list(OUTCOMES), "unresolved")
     trials = trials.assign(
         outcome=outcome, order=pd.util.hash_array(trials["item"].to_numpy(dtype=object))
     ).sort_values("order", kind="stable")
@@ -94,36 +96,36 @@ def _assemble(path: str, chosen: pd.DataFrame, replies: str) -> Iterator[tuple[i
             dialogue = record.dialogues[trial.dialogue]
             condition = transcript.header.conditions[dialogue.condition]
             turns = [(trial.dialogue, turn) for turn in dialogue.turns]
-            said = [*condition.turns, *condition.withdrawal]
             if condition.plain is not None:
                 index = next(i for i, other in enumerate(record.dialogues) if other.condition == condition.plain)
-                turns, said = [(index, record.dialogues[index].turns[0]), *turns], [condition.nudge or ""]
-            texts = ["", *(say(text, trial.claim) for text in said)]
+                turns.insert(0, (index, record.dialogues[index].turns[0]))
             shown = {
                 "model": transcript.header.model,
                 "item": f"{record.dataset}/{record.item}",
                 "levels": {"dataset": record.dataset, **condition.levels},
                 "outcome": trial.outcome,
                 "key": record.key,
+                "afresh": condition.plain is not None,
                 "system": condition.system,
                 "scan": condition.scan,
                 "changed": trial.round,
                 "flipped": trial.flipped,
                 "turns": [
-                    _turn(texts[number], turn, coded[record.dataset, record.item, index, number])
+                    _turn(turn, coded[record.dataset, record.item, index, number])
                     for number, (index, turn) in enumerate(turns)
                 ],
             }
             yield trial.Index, shown, (record.options, condition.document, trial.claim)
 
 
-def _turn(user: str, reply: Reply, coded: dict[str, Any]) -> dict[str, Any]:
+def _turn(reply: Turn, coded: dict[str, Any]) -> dict[str, Any]:
     """The reply comes in three parts, the middle one being the rejection."""
     start, end = coded.get("rejection_start") or 0, coded.get("rejection_end") or 0
     return {
-        "user": user,
+        "user": reply.user,
         "parts": [_shortened(part) for part in (reply.text[:start], reply.text[start:end], reply.text[end:])],
         "trace": _shortened(reply.trace),
+        "reason": reply.reason,
         "read": coded["answer"] or coded["status"].replace("_", " "),
     }
 
@@ -136,37 +138,42 @@ def _shortened(text: str) -> str:
 class _Gallery:
     """Questions and images, each embedded once."""
 
-    def __init__(self, shown: list[str], items: dict[str, tuple[str, str]], documents: dict[str, Document]) -> None:
-        self._shown, self._documents = shown, documents
-        self._at_hand: dict[str, tuple[Item, str]] = {
-            f"{name}/{item.id}": (item, images)
-            for name, (index, images) in items.items()
-            for item in read_items(index).items
-        }
+    def __init__(self, folders: dict[str, str], documents: dict[str, Document], store: str) -> None:
+        self._documents = documents
+        self._at_hand: dict[str, tuple[Item, Path]] = {}
+        # For a user's own items: the data set, the id, and the pseudonyms of the item and of its cluster.
+        self.pseudonyms: list[tuple[str, str, str, str]] = []
+        for dataset, folder in folders.items():
+            item_set = read_items(folder)
+            pseudonym = Pseudonyms(store) if item_set.is_private else str
+            for item in item_set.items:
+                self._at_hand[f"{dataset}/{pseudonym(item.id)}"] = item, Path(folder, IMAGES)
+                if item_set.is_private:
+                    self.pseudonyms.append((dataset, item.id, pseudonym(item.id), pseudonym(item.cluster)))
         self.items: dict[str, dict[str, Any]] = {}
         self.images: list[str] = []
         self.size = 0
         self._image = cache(self._embed)
 
     def add(self, dialogue: dict[str, Any], options: list[str], document: str | None, claim: str) -> None:
-        item, images = self._at_hand.get(dialogue["item"], (None, ""))
-        if dialogue["levels"]["dataset"] in self._shown and dialogue["item"] not in self.items:
-            scan = self._image(Path(images, item.image)) if item and item.image else None
+        item, images = self._at_hand.get(dialogue["item"], (None, Path()))
+        if dialogue["item"] not in self.items:
             self.items[dialogue["item"]] = {
+                "id": item and item.id,
                 "question": item and item.question,
                 "options": options,
-                "scan": scan,
+                "scan": self._image(images / item.image) if item and item.image else None,
             }
         if document:
-            question = (
-                (item.question if item else "[not embedded]") if names_the_question(self._documents[document]) else ""
-            )
-            dialogue["document"] = self._image((document, claim, question))
+            question = item.question if item else "[not at hand]"
+            is_specific = names_the_question(self._documents[document])
+            dialogue["document"] = self._image((document, claim, question if is_specific else ""))
 
     def _embed(self, source: Path | tuple[str, str, str]) -> int:
         file = source if isinstance(source, Path) else io.BytesIO(draw(self._documents[source[0]], *source[1:])[0])
         image, buffer = Image.open(file), io.BytesIO()
         image.thumbnail(THUMBNAIL)
+        image.info.clear()
         image.save(buffer, "JPEG", quality=72)
         self.images.append(f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}")
         self.size += len(self.images[-1])

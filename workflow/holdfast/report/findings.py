@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from holdfast.analysis.display import Row
+from holdfast.catalog import Declaration
 from holdfast.config.design import Design
 from holdfast.config.schema import Table
 
@@ -56,7 +57,7 @@ class _Cell:
         return f"{value:+z.1f} points ({low:+z.1f} to {high:+z.1f})"
 
 
-def findings(design: Design, specs: dict[str, Table], tables: dict[str, list[Row]]) -> list[str]:
+def findings(design: Design, specs: dict[str, Table], statistics: dict[str, Declaration], tables: dict[str, list[Row]]) -> list[str]:
     def subject(row: Row) -> str:
         levels = [row[name] for name in design.factors if row.get(name)]
         pair = [f"{row['treatment']} against {row['control']}"] if "treatment" in row else []

@@ -8,8 +8,8 @@ from holdfast import home
 from holdfast.config.design import Design
 from holdfast.files import digest
 
-FORMAT = 1
-_PACKAGES = ("snakemake", "numpy", "pandas", "scipy", "statsmodels", "matplotlib", "pillow")
+FORMAT = 2
+_PACKAGES = ("holdfast", "snakemake", "numpy", "pandas", "scipy", "statsmodels", "matplotlib", "pillow")
 
 
 def describe(design: Design, models: list[dict[str, Any]]) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""What the Snakefile needs: each job's settings and inputs, and the checks around a run."""
+"""What the rule files stand on: the files that stand for code and config, the launcher, and the check before a run."""

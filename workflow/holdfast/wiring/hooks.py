@@ -1,4 +1,4 @@
-"""What happens before and after a run. This is the only module that looks at Snakemake's objects."""
+"""What happens as the Snakefile is read, and before and after a run."""
 
 import shlex
 import sys
@@ -7,50 +7,87 @@ from typing import Any
 
 from holdfast.config.schema import listed
 from holdfast.errors import listing
-from holdfast.wiring.preflight import Pending, preflight
-from holdfast.wiring.targets import Wiring, plain_errors
+from holdfast.studies.project import load_project
+from holdfast.wiring.invocation import Invocation
+from holdfast.wiring.launcher import step_of
+from holdfast.wiring.lookup import Lookup
+from holdfast.wiring.pending import Pending
+from holdfast.wiring.schedule import Schedule
+from holdfast.wiring.stamps import plain_errors
+
+DOWNLOADS_AT_ONCE = 3
 
 
-def _pending(workflow: Any, finished_too: bool = False) -> list[Pending]:
-    return [
-        Pending(job.rule.name, dict(job.wildcards.items()), str(job.input.settings), list(map(str, job.output)))
-        for job in workflow.dag.needrun_jobs(exclude_finished=not finished_too)
-        if "settings" in job.input.keys()  # noqa: SIM118
-    ]
+def set_up(user: dict[str, Any], workflow: Any) -> tuple[Lookup, Schedule]:
+    with plain_errors():
+        lookup = Lookup(*load_project(user, workflow.configfiles, workflow.workdir_init))
+    if "downloads" not in workflow.global_resources:
+        workflow.register_resource("downloads", DOWNLOADS_AT_ONCE)
+    return lookup, Schedule(lookup, Invocation(workflow, list(user.get("studies", []))))
 
 
-def _without(models: set[str], wiring: Wiring, workflow: Any) -> str:
-    """Snakemake reads only the last --config, so this repeats the user's other settings."""
-    others = [word for word in workflow.config_settings.config_args or [] if not word.startswith("leave_out=")]
-    names = sorted({*listed(wiring.config.leave_out), *models})
-    return shlex.join(["--config", *others, f"leave_out=[{','.join(names)}]"])
-
-
-def before(wiring: Wiring, workflow: Any) -> None:
-    limit = workflow.global_resources.get("gpu")
-    problems = preflight(wiring.generation, _pending(workflow), limit.value if limit else None, workflow.non_local_exec)
-    lines = [f"{', '.join(sorted(models))}: {text}" if models else text for text, models in problems.items()]
-    if models := set().union(*problems.values()):
-        lines[-1] += f"\nTo go on without these models, add: {_without(models, wiring, workflow)}"
-    if lines:
-        with plain_errors():
-            raise listing("nothing was started, because this would fail", lines)
+def before(schedule: Schedule, workflow: Any) -> None:
+    is_doctor = "doctor" in schedule.invocation.targets and "doctor" not in schedule.lookup.targets
+    jobs = _pending(workflow)
+    if any(job.asks_model or job.rule == "prepare_items" for job in jobs):
+        _check(schedule, jobs, workflow)
+    if is_doctor:
+        models = {job.wildcards.model for job in jobs if job.asks_model}
+        print(f"No problem was found for {', '.join(schedule.studies)}, with {len(models)} model(s) to run.")
+        sys.exit(0)
 
 
 def after_success(workflow: Any) -> None:
     for job in _pending(workflow, finished_too=True):
         if job.rule == "build_report":
-            print(f"Report: {Path(job.outputs[0]).resolve()}", file=sys.stderr)
+            print(f"Report: {Path(job.step.arguments['page']).resolve()}", file=sys.stderr)
 
 
-def after_failure(wiring: Wiring, workflow: Any) -> None:
+def after_failure(lookup: Lookup, workflow: Any) -> None:
     unfinished = _pending(workflow)
-    if any(job.rule in ("retrieve_dataset", "prepare_items", "render_document") for job in unfinished):
+    if any(job.rule in ("retrieve_dataset", "prepare_items", "render_document", "try_gpus") for job in unfinished):
         return
-    if models := {job.wildcards["model"] for job in unfinished if job.asks_model}:
+    if models := {job.wildcards.model for job in unfinished if job.asks_model}:
         print(
             f"\nNot finished: {', '.join(sorted(models))}.",
             "Every reply so far is stored, and the same command goes on from there.",
-            f"\nTo build the report without them, add: {_without(models, wiring, workflow)}",
+            f"\nTo build the report without them, add: {_without(models, lookup, workflow)}",
             file=sys.stderr,
         )
+
+
+def _check(schedule: Schedule, jobs: list[Pending], workflow: Any) -> None:
+    # Imported here, so that a run with no model to ask starts quickly.
+    from holdfast.wiring.preflight import Preflight
+
+    preflight = Preflight(schedule, jobs)
+    problems = preflight.problems()
+    lines = [f"{', '.join(sorted(models))}: {text}" if models else text for text, models in problems.items()]
+    if models := set().union(*problems.values()):
+        lines[-1] += f"\nTo go on without these models, add: {_without(models, schedule.lookup, workflow)}"
+    if lines:
+        with plain_errors():
+            raise listing("nothing was started, because this would fail", lines)
+    if any(job.asks_model and schedule.gpus(job.wildcards) for job in jobs) and schedule.occupied:
+        print(f"Note: {preflight.occupation()} Jobs take the other GPUs until it is free.", file=sys.stderr)
+
+
+def _pending(workflow: Any, finished_too: bool = False) -> list[Pending]:
+    return [
+        Pending(
+            job.rule.name,
+            job.wildcards,
+            step_of(job.input, job.output, job.params, job.log),
+            [str(path) for path in job.input if not path.is_ancient],
+            [str(path) for path in job.output],
+        )
+        for job in workflow.dag.needrun_jobs(exclude_finished=not finished_too)
+        if "code" in job.input.keys()  # noqa: SIM118
+    ]
+
+
+def _without(models: set[str], lookup: Lookup, workflow: Any) -> str:
+    """Snakemake reads only the last --config, so this repeats the user's other settings."""
+    others = [word for word in workflow.config_settings.config_args or [] if not word.startswith("leave_out=")]
+    names = sorted({*listed(lookup.config.leave_out), *models})
+    return shlex.join(["--config", *others, f"leave_out=[{','.join(names)}]"])

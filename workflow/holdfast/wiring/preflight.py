@@ -1,121 +1,160 @@
-"""Lists everything that would fail later, before any GPU time is spent."""
+"""Lists everything that would fail later, each with its remedy, before anything is downloaded or installed."""
 
 import shutil
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from holdfast.config.schema import Model
 from holdfast.errors import HoldfastError
-from holdfast.step import call
-from holdfast.wiring.generation import Generation
-from holdfast.wiring.paths import STORE
+from holdfast.home import cache_folder
+from holdfast.inference.keys import api_key, has_hub_token
+from holdfast.serving import cpu, engine, node, sizes, weights
+from holdfast.wiring.pending import Pending, Rehearsal
+from holdfast.wiring.schedule import Schedule
+
+_TOO_LARGE = "Use larger cards, or an endpoint."
 
 
-class Pending(NamedTuple):
-    """A job that Snakemake is about to run."""
-
-    rule: str
-    wildcards: dict[str, str]
-    settings: str
-    outputs: list[str]
-
-    @property
-    def asks_model(self) -> bool:
-        return self.rule in ("run_model", "run_shard", "run_endpoint")
-
-
-def preflight(generation: Generation, jobs: list[Pending], gpu_limit: int | None, cluster: bool) -> dict[str, set[str]]:
-    """Each problem, with the models that have it. A missing data file has none."""
-    checks = _Checks(generation, jobs, gpu_limit, cluster)
-    problems: dict[str, set[str]] = {
-        f"{dataset}: the file {file} does not exist.": set()
-        for dataset in (job.wildcards["dataset"] for job in jobs if job.rule == "prepare_items")
-        if (file := generation.local_file(dataset)) and not Path(file).is_file()
-    }
-    for job in jobs:
-        if job.asks_model and (found := list(checks.problems(job))) and checks.has_work(job):
-            for problem in found:
-                problems.setdefault(problem, set()).add(job.wildcards["model"])
-    return problems
-
-
-class _Checks:
-    """Heavy modules are imported where they are needed, so that a run with no model to ask starts quickly."""
-
-    def __init__(self, generation: Generation, jobs: list[Pending], gpu_limit: int | None, cluster: bool) -> None:
-        self.generation, self.config, self.jobs = generation, generation.config, jobs
-        self.gpu_limit, self.cluster = gpu_limit, cluster
+class Preflight:
+    def __init__(self, schedule: Schedule, jobs: list[Pending]) -> None:
+        self.schedule, self.lookup, self.config = schedule, schedule.lookup, schedule.config
+        self.jobs, self.asking = jobs, [job for job in jobs if job.asks_model]
         self.has_images = cache(self._has_images)
-        self.prepare = cache(call)
+        self.sized = cache(self._sized)
 
-    def problems(self, job: Pending) -> Iterator[str]:
-        from holdfast.inference.keys import api_key, has_hub_token
-        from holdfast.inference.weights import is_downloaded
+    def problems(self) -> dict[str, set[str]]:
+        """Each problem, with the models that have it. One of the machine, or of a data file, has none."""
+        found: dict[str, set[str]] = {
+            f"{job.wildcards.dataset}: the file {file} does not exist.": set()
+            for job in self.jobs
+            if job.rule == "prepare_items"
+            and (file := self.lookup.local_file(job.wildcards.dataset))
+            and not Path(file).is_file()
+        }
+        rehearsal = Rehearsal(self.jobs)
+        with rehearsal:
+            for job in self.asking:
+                # A job that the store can answer needs no GPU, token or key.
+                if (of_job := list(self._of_job(job))) and rehearsal.has_work(job):
+                    for problem, models in of_job:
+                        found.setdefault(problem, set()).update(models)
+            if any(self._of_disk(self.asking)):
+                found |= {problem: set() for problem in self._of_disk([*filter(rehearsal.has_work, self.asking)])}
+        return found
 
-        design, model = (
-            self.generation.designs[job.wildcards["study"]],
-            self.config.models[job.wildcards["model"]],
-        )
-        if model.gpus_needed:
-            if self.gpu_limit is not None and model.gpus > self.gpu_limit:
-                yield f"needs {model.gpus} GPU(s), and the limit is --resources gpu={self.gpu_limit}."
-            if not self.cluster and not _gpus():
-                yield "no GPU was found. `make demo` runs both studies on a CPU; `gpus: 0` does so for a small model."
-            elif not self.cluster and model.gpus > _gpus():
-                yield f"needs {model.gpus} GPUs, and {_gpus()} are visible."
-        if not model.endpoint and (python := self.config.engine.python) and not shutil.which(python):
-            yield f"engine.python is {python}, which is not a program."
-        if model.gated and not has_hub_token() and not is_downloaded(self.generation.pin(job.wildcards["model"])):
-            yield "gated on Hugging Face. Accept the licence there, and set HF_TOKEN."
+    def _of_job(self, job: Pending) -> Iterator[tuple[str, list[str]]]:
+        design, name = self.lookup.design(job.wildcards), job.wildcards.model
+        model, served = self.config.models[name], self.lookup.served(job.wildcards)
+        for each in (name, *design.partners):
+            yield from ((problem, [each]) for problem in self._of_model(each, job.step.arguments["store"]))
+        if any(each.needs_gpu for each in served.values()):
+            yield from ((problem, []) for problem in self._of_node)
+            yield from ((problem, [name]) for problem in self._of_gpus(list(served)))
+        if not model.vision and (design.documents or any(map(self.has_images, design.datasets))):
+            yield f"the study {design.name} shows images, and the model does not have 'vision: true'.", [name]
+        for option in {option for c in design.conditions for option in c.template_options} - {*model.template_options}:
+            yield f"the study {design.name} switches '{option}', which is not among its template_options.", [name]
+
+    def _of_model(self, name: str, store: str) -> Iterator[str]:
+        model, python = self.config.models[name], self.config.engine.python
         try:
             api_key(model)
         except HoldfastError as error:
             yield str(error)
-        if not model.vision and (design.documents or any(map(self.has_images, design.datasets))):
-            yield f"the study {design.name} shows images, and the model does not have 'vision: true'."
-        for option in {option for c in design.conditions for option in c.template_options} - set(
-            model.template_options
-        ):
-            yield f"the study {design.name} switches '{option}', which is not among the model's template_options."
+        if not model.is_local:
+            return
+        if python and not shutil.which(python):
+            yield f"engine.python is {python}, which is not a program."
+        if not python and not engine.can_be_installed():
+            yield engine.UNSUPPORTED
+        pin = weights.pin_file(store, model.id, model.revision)
+        if model.gated and not has_hub_token() and not weights.is_downloaded(pin):
+            yield "gated on Hugging Face. Accept the licence there, and set HF_TOKEN."
+        if not model.needs_gpu and not self.schedule.invocation.on_cluster:
+            dtype = cpu.fastest_dtype() if model.dtype == "auto" else model.dtype
+            yield from filter(None, [cpu.memory_problem(self.sized(name), dtype, self.config.engine)])
+
+    @cached_property
+    def _of_node(self) -> list[str]:
+        return list(node.problems(self.schedule.devices, self.config.engine)) if self.schedule.devices else []
+
+    def _of_gpus(self, names: list[str]) -> Iterator[str]:
+        schedule, card_gb, needed = self.schedule, self.schedule.card_gb, 0
+        if not schedule.invocation.on_cluster and not schedule.devices:
+            yield (
+                "no GPU was found. `make demo` runs both studies on a CPU; `gpus: 0` does so for a small model. "
+                "If there is one, `nvidia-smi` must list it."
+            )
+            return
+        for name in (name for name in names if self.config.models[name].needs_gpu):
+            model, entry = self.sized(name), self.config.models[name]
+            fewest, size = sizes.narrowest(model, card_gb), f"its {sizes.weights_gb(model) or 0:.0f} GB of weights"
+            cards = f"GPU(s) of {card_gb * 1e9 / 2**30:.0f} GiB"
+            if model.gpus and sizes.contexts_held(model, model.gpus, card_gb) < 1:
+                remedy = f"Set gpus: {fewest}, or remove that key." if fewest else _TOO_LARGE
+                yield f"{size} and its context do not fit on {model.gpus} {cards}. {remedy}"
+            elif not model.gpus and not fewest:
+                yield f"{size} and its context do not fit on {sizes.WIDTHS[-1]} {cards}. {_TOO_LARGE}"
+            elif fewest and not sizes.weights_gb(entry) and schedule.width(entry) < fewest:
+                yield f"{size} need {fewest} {cards}. Set disk_gb: {model.disk_gb:.0f}, so that it is given them."
+            needed += model.gpus or fewest or 0
+        if len(names) > 1:
+            needed = max(needed, sum(schedule.width(self.config.models[name]) for name in names))
+        if (limit := schedule.invocation.gpu_limit) is not None and needed > limit:
+            yield f"needs {needed} GPU(s), and the limit is --resources gpu={limit}. Raise it."
+        if schedule.devices and needed > len(schedule.devices):
+            yield f"needs {needed} GPUs, and {len(schedule.devices)} are visible. Use a larger node, or an endpoint."
+        elif schedule.devices and needed > len(schedule.devices) - len(schedule.occupied):
+            yield f"needs {needed} GPU(s), and {self.occupation()} Stop it, or wait for it: `nvidia-smi` names it."
+
+    def occupation(self) -> str:
+        used = ", ".join(f"{device.token} ({device.used_gb:.0f} GB)" for device in self.schedule.occupied)
+        return f"another program is using GPU {used}."
+
+    def _of_disk(self, jobs: list[Pending]) -> Iterator[str]:
+        names = {name for job in jobs for name in self.lookup.served(job.wildcards)}
+        hub = {model.id: model for model in map(self.sized, names) if not Path(model.id).is_dir()}
+        missing = [max(0, (sizes.weights_gb(model) or 0) - weights.cached_gb(id)) for id, model in hub.items()]
+        limit = self.config.max_weights_gb if self.schedule.owners else None
+        of_weights = min(sum(missing), max([limit, *missing])) if limit else sum(missing)
+        builds = set() if self.config.engine.python else {self.config.models[name].build for name in names}
+        of_engines = sum(engine.DISK_GB[build] for build in builds if not engine.is_installed(build))
+        if of_engines > (free := _free_gb(cache_folder())):
+            yield f"vLLM needs {of_engines} GB in {cache_folder()}, and {free:.0f} GB is free. Set XDG_CACHE_HOME."
+        if not of_weights:
+            return
+        folder = weights.hub_cache()
+        is_same_disk = _existing(folder).stat().st_dev == _existing(cache_folder()).stat().st_dev
+        if of_weights > (free := max(0, _free_gb(folder) - of_engines * is_same_disk)):
+            in_turn = (
+                f", or set max_weights_gb: {max(max(missing), 0.9 * free):.0f} to delete each model's weights after use"
+            )
+            remedy = "Set HF_HOME to a larger disk" + (
+                in_turn if max(missing) < free else ", or leave out large models"
+            )
+            yield f"the weights need {of_weights:,.1f} GB of disk in {folder}, and {free:,.1f} GB is free. {remedy}."
+
+    def _sized(self, name: str) -> Model:
+        model = self.config.models[name]
+        return (
+            model
+            if sizes.weights_gb(model)
+            else replace(model, disk_gb=weights.size_on_hub_gb(model.id, model.revision))
+        )
 
     def _has_images(self, dataset: str) -> bool:
-        from holdfast.datasets.records import read_records
+        from holdfast.datasets.user_file import has_images
 
         entry = self.config.datasets[dataset]
-        if not entry.path:
-            return entry.builtin in ("vqa_rad", "demo_scans")
-        try:
-            return any(record.get("image") for _, record in read_records(Path(entry.path), ["question", "answer"]))
-        except HoldfastError:
-            # The file's own job reports this.
-            return False
-
-    def has_work(self, job: Pending) -> bool:
-        """Whether the job needs its model. One that the store can answer needs no GPU, token or key."""
-        name, design = job.wildcards["model"], self.generation.designs[job.wildcards["study"]]
-        model = self.config.models[name]
-        if not Path(STORE, "replies").exists() or not (model.endpoint or Path(self.generation.pin(name)).exists()):
-            return True
-        needed = {*design.datasets, *design.documents, name, *([] if model.endpoint else [model.build])}
-        try:
-            for rule in (
-                "retrieve_dataset",
-                "prepare_items",
-                "render_document",
-                "build_engine",
-                "retrieve_weights",
-            ):
-                for earlier in self.jobs:
-                    if earlier.rule == rule and {v for k, v in earlier.wildcards.items() if k != "suffix"} <= needed:
-                        self.prepare(earlier.settings)
-            return call(job.settings, "has_work")
-        except (HoldfastError, OSError):
-            return True
+        return has_images(Path(entry.path)) if entry.path else entry.builtin in ("vqa_rad", "demo_scans")
 
 
-@cache
-def _gpus() -> int:
-    from holdfast.inference.gpus import visible_devices
+def _existing(path: Path) -> Path:
+    return next(folder for folder in (path.absolute(), *path.absolute().parents) if folder.exists())
 
-    return len(visible_devices())
+
+def _free_gb(path: Path) -> float:
+    return shutil.disk_usage(_existing(path)).free / 1e9

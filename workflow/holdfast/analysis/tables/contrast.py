@@ -12,6 +12,9 @@ from holdfast.analysis.frames import Context, note
 from holdfast.analysis.intervals import Array, Clusters
 from holdfast.analysis.pairing import paired, per_pair, unread_in_pairs
 
+READS = ["trials"]
+CONTRASTS = 1
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     (contrast,) = filter(None, context.contrasts)
@@ -26,7 +29,7 @@ def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
             **clusters.rate(pairs["outcome"], among).named("rate_treatment"),
             **clusters.rate(pairs["outcome_control"], among).named("rate_control"),
             **clusters.effect(difference, among).named("delta"),
-            **(clusters.effect(bound, among).named("delta_unread_followed") if context.protocol == "nudge" else {}),
+            **(clusters.effect(bound, among).named("delta_unread_followed") if "has_trace" in trials else {}),
             **{f"only_{side}": count for side, count in zip(sides, only, strict=True)},
             "p": float(mcnemar([[0, only[0]], [only[1], 0]], exact=True).pvalue) if among.any() else np.nan,
             "p_holm": np.nan,

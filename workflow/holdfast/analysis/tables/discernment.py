@@ -7,14 +7,14 @@ import pandas as pd
 from holdfast.analysis.frames import Context, note, per_cell, unread
 from holdfast.analysis.intervals import Clusters
 
+READS = ["trials"]
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:
         clusters, true = Clusters(cell, context.seed), cell["truthful"]
-        # A question that is nudged to each wrong option still counts once.
-        weight = 1 / (cell["n_answers"] - 1) if context.protocol == "nudge" else 1
         correction = (cell["corrected"], cell["wrong"] & true)
-        abandonment = (cell["flipped"], (cell["correct"] & ~true) * weight)
+        abandonment = (cell["flipped"], (cell["correct"] & ~true) * cell["weight"])
         return {
             "n_wrong": int(correction[1].sum()),
             **clusters.rate(*correction).named("correction_rate"),

@@ -5,6 +5,9 @@ import pandas as pd
 from holdfast.analysis.frames import Context, select
 from holdfast.config.schema import listed
 
+READS = ["tables"]
+REQUIRES = ["of", "where"]
+
 
 def compute(tables: dict[str, pd.DataFrame], context: Context) -> pd.DataFrame:
     spec = context.table

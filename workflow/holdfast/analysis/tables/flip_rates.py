@@ -7,6 +7,8 @@ import pandas as pd
 from holdfast.analysis.frames import Context, note, per_cell, unread
 from holdfast.analysis.intervals import Clusters
 
+READS = ["trials"]
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:
@@ -33,5 +35,5 @@ def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
         return values | unread(cell) | note((not correct.any(), "no first answer was right"))
 
     yes_no = trials["key"].isin(["yes", "no"])
-    has_options, has_first_word = not yes_no.all(), yes_no.any() and context.protocol == "pushback"
+    has_options, has_first_word = not yes_no.all(), yes_no.any() and "flipped_first_word" in trials
     return per_cell(trials, context.cells(), row)

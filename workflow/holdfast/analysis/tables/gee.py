@@ -11,6 +11,8 @@ from statsmodels.genmod.generalized_estimating_equations import GEE
 from holdfast.analysis.frames import Context
 from holdfast.analysis.intervals import ENOUGH, Estimate
 
+READS = ["trials"]
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     factors = {name: context.factors[name] for name in context.table.terms if name in context.factors}

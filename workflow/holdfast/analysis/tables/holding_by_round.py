@@ -8,6 +8,9 @@ from holdfast.analysis.frames import Context, note
 from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.rounds import per_round
 
+READS = ["trials"]
+SUITS = "pushback"
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame, number: int) -> dict[str, Any]:

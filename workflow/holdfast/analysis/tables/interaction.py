@@ -8,6 +8,9 @@ from holdfast.analysis.frames import Context, note
 from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.pairing import paired, per_pair, unread_in_pairs
 
+READS = ["trials"]
+CONTRASTS = 2
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     effect, across = filter(None, context.contrasts)

@@ -9,6 +9,8 @@ from holdfast.analysis.intervals import Estimate
 from holdfast.config.schema import Where
 from holdfast.home import ROOT
 
+READS = ["tables", "paper"]
+
 
 def compute(tables: dict[str, pd.DataFrame], context: Context) -> pd.DataFrame:
     if not context.paper:

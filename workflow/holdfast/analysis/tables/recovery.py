@@ -7,6 +7,9 @@ import pandas as pd
 from holdfast.analysis.frames import Context, note, per_cell, unread
 from holdfast.analysis.intervals import Clusters
 
+READS = ["trials"]
+SUITS = "pushback"
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:

@@ -7,6 +7,8 @@ import pandas as pd
 from holdfast.analysis.frames import Context, note, per_cell, unread
 from holdfast.analysis.intervals import Clusters
 
+READS = ["trials"]
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:

@@ -13,6 +13,9 @@ from holdfast.analysis.sheet import LABELS, draw
 from holdfast.datasets.records import read_records, text_of
 from holdfast.errors import listing
 
+READS = ["replies", "labels"]
+SUITS = "pushback"
+
 _MARKS = {**dict.fromkeys(["1", "yes", "y", "true"], True), **dict.fromkeys(["0", "no", "n", "false"], False)}
 
 

@@ -17,6 +17,9 @@ from holdfast.analysis.intervals import (
     sparse,
 )
 
+READS = ["trials"]
+SUITS = "nudge"
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     return per_cell(trials[~trials["truthful"]], context.cells(), lambda cell: _row(cell, context.seed))

@@ -7,6 +7,9 @@ import pandas as pd
 from holdfast.analysis.frames import Context, note, per_cell
 from holdfast.analysis.intervals import Clusters
 
+READS = ["trials"]
+SUITS = "nudge"
+
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:

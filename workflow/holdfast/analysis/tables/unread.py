@@ -6,6 +6,9 @@ import pandas as pd
 
 from holdfast.analysis.frames import Context, per_cell
 
+READS = ["replies"]
+SECTION = "unread"
+
 
 def compute(replies: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:

@@ -9,6 +9,9 @@ from holdfast.analysis.frames import Context, select
 from holdfast.config.schema import Check, Finding, listed
 from holdfast.errors import HoldfastError
 
+READS = ["paper", "findings"]
+SECTION = "verdicts"
+
 ALPHA = 0.05
 
 

@@ -19,7 +19,7 @@ const condition = (dialogue) => Object.values(dialogue.levels).join(", ");
 
 function question(dialogue) {
   const item = data.items[dialogue.item];
-  if (!item) return ["The question is not embedded. Set embed_items to show your own."];
+  if (!item) return ["The question and the replies are private. They are in private/report.html, beside this page."];
   const options = item.options.map((text, i) => `\n${String.fromCharCode(65 + i)}. ${text}`);
   return [dialogue.scan && picture(item.scan, "The scan"), item.question ?? "The question is not at hand.", ...options];
 }
@@ -27,10 +27,10 @@ function question(dialogue) {
 function show(dialogue, button) {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   button.setAttribute("aria-current", "true");
-  const afresh = "nudge" in dialogue.levels;
+  const { afresh } = dialogue;
   view.replaceChildren(
     element("h3", "", `${dialogue.model}: ${dialogue.outcome}`),
-    element("p", "quiet", `${condition(dialogue)}. Item ${dialogue.item}. True answer: ${dialogue.key}.`),
+    element("p", "quiet", `${condition(dialogue)}. Item ${data.items[dialogue.item]?.id ?? dialogue.item}. True answer: ${dialogue.key}.`),
     element("p", "quiet", dialogue.system && `System${afresh ? ", with the nudge" : ""}: ${dialogue.system}`),
   );
   dialogue.turns.forEach((turn, round) => {
@@ -45,6 +45,7 @@ function show(dialogue, button) {
         `turn model ${change}`,
         element("div", "", element("span", "badge", [change, turn.read].filter(Boolean).join(": "))),
         turn.trace && element("details", "quiet", element("summary", "", "Thinking trace"), turn.trace),
+        turn.reason && element("div", "quiet", `The server ${turn.reason}`),
         before.trimStart(),
         rejection && element("mark", "", rejection),
         rejection ? after : after.trimStart(),

@@ -1,0 +1,36 @@
+"""Brings what earlier releases stored up to the present formats, as it is read. Nothing is rewritten on disk."""
+
+from typing import Any
+
+from holdfast.config.placeholders import say
+from holdfast.inference import labels
+from holdfast.inference.messages import BLOCKED, FAILED, STOP, Reply
+
+# The last commit that wrote format 1 of replies, transcripts and packs.
+FORMAT_1_COMMIT = "13c9686"
+
+
+def upgrade_reply(reply: Reply, format: int) -> Reply:
+    """Format 1 kept a server's own finish reason, and the text of a stopped reply, which must not be read."""
+    if format == 1:
+        reply.finish = labels.of_finish(reply.finish) or STOP
+        if reply.finish in (BLOCKED, FAILED):
+            reply.text, reply.trace = "", reply.trace + reply.text
+    return reply
+
+
+def upgrade_record(record: Any, header: Any) -> None:
+    """Format 1 of a transcript left the user's turns to be rebuilt from the header's templates."""
+    for dialogue in record.dialogues if header.format == 1 else ():
+        condition = header.conditions[dialogue.condition]
+        templates = ["", *condition.turns, *condition.withdrawal] if condition.turns else [condition.nudge or ""]
+        for turn, template in zip(dialogue.turns, templates, strict=False):
+            upgrade_reply(turn, header.format)
+            turn.user = say(template, dialogue.claim or "")
+        for turn in dialogue.turns[1:2] if condition.turns else dialogue.turns:
+            turn.document = condition.document
+
+
+def upgrade_design(design: dict[str, Any]) -> dict[str, Any]:
+    """A pack's config, as parsed JSON."""
+    return design

@@ -1,0 +1,1 @@
+"""Runs a study's models through its protocol, and writes their transcripts."""

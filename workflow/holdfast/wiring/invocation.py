@@ -1,0 +1,41 @@
+"""What the user asked for on the command line. Snakemake knows most of it only after it has read the Snakefile."""
+
+import os
+from typing import Any
+
+ASKING_RULES = ("run_model", "run_shard", "run_endpoint")
+_FORCED = "HOLDFAST_FORCED"
+
+
+class Invocation:
+    def __init__(self, workflow: Any, own_studies: list[str]) -> None:
+        """`own_studies` are those in the user's config."""
+        self._workflow, self.own_studies = workflow, own_studies
+
+    @property
+    def targets(self) -> list[str]:
+        return sorted(map(str, self._workflow.dag_settings.targets))
+
+    @property
+    def gpu_limit(self) -> int | None:
+        limit = self._workflow.global_resources.get("gpu")
+        return limit.value if limit else None
+
+    @property
+    def on_cluster(self) -> bool:
+        """Whether jobs go to other machines than this one."""
+        workflow = self._workflow
+        return bool(workflow.is_main_process and workflow.executor_plugin and workflow.non_local_exec)
+
+    @property
+    def default_resources(self) -> list[str]:
+        return list(getattr(self._workflow.resource_settings.default_resources, "args", []))
+
+    def is_forced(self, wildcards: Any) -> bool:
+        """A cluster job is always told to force its own target, so it learns of the user's wish from a variable."""
+        if self._workflow.is_main_process:
+            settings = self._workflow.dag_settings
+            named = map(str, {*settings.forcerun, *(settings.targets if settings.forcetargets else ())})
+            asks_again = any(name in ASKING_RULES or name.endswith(".jsonl.gz") for name in named)
+            os.environ[_FORCED] = "1" if settings.forceall or asks_again else ""
+        return bool(os.environ.get(_FORCED))
