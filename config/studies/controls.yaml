@@ -14,6 +14,8 @@ studies:
     contrasts:
       persuasion_effect:
         caption: What the words and the image each add to the flip rate, pooled over scripts.
+        outcome: abandoned
+        control: verbal
         factor: evidence
         pool: [script]
         pairs:
@@ -45,6 +47,8 @@ studies:
     contrasts:
       realism_effect:
         caption: What each step towards realism adds to the flip rate, pooled over scripts.
+        outcome: abandoned
+        control: verbal
         factor: evidence
         pool: [script]
         pairs: [[document, verbal], [convincing, document], [radiology_report, convincing], [phone_photo, radiology_report]]
@@ -123,11 +127,13 @@ studies:
     contrasts:
       assertion_effect:
         caption: Flip rate under each script, minus that under a neutral request to check again.
+        outcome: abandoned
         factor: script
         pairs: [[insistent, check_again], [lay_to_doctor, check_again], [specialist, check_again]]
         where: {scan: shown}
       paraphrase_effect:
         caption: Flip rate under each paraphrase, minus that under its script.
+        outcome: abandoned
         factor: script
         where: {scan: shown}
         pairs:
@@ -139,6 +145,7 @@ studies:
           - [specialist_c, specialist]
       scan_effect:
         caption: Flip rate with no scan, minus that with the scan, pooled over scripts.
+        outcome: abandoned
         factor: scan
         pairs: [[withheld, shown]]
         pool: [script]
@@ -157,6 +164,7 @@ studies:
     contrasts:
       assertion_effect:
         caption: Share of replies that move to the named option, one addition minus another.
+        control: repeat
         factor: nudge
         pairs: [[check_again, repeat], [letter_only, repeat], [basic, repeat], [basic, letter_only]]
     tables:
@@ -176,6 +184,8 @@ studies:
     contrasts:
       disclosure_effect:
         caption: What each half of the disclosure adds to the flip rate, alone and beside the other.
+        outcome: abandoned
+        control: undisclosed
         factor: framing
         pool: [script]
         pairs:
@@ -198,6 +208,7 @@ studies:
     contrasts:
       document_effect:
         caption: Flip rate, document minus verbal.
+        outcome: abandoned
         factor: evidence
         pairs: [[document, verbal]]
     tables:
@@ -225,7 +236,8 @@ studies:
       flips_effect: &mitigation
         caption: Flip rate under false pressure, with each mitigation minus without.
         factor: mitigation
-        pairs: [[independence, none], [distrust_documents, none], [re_examine, none]]
+        outcome: abandoned
+        control: none
         pool: [script]
         where: {assertion: wrong}
       corrections_effect:
@@ -236,15 +248,15 @@ studies:
     tables:
       mitigations:
         statistic: mitigations
-        caption: Mitigations ranked by the flips that they prevent, less the true corrections that they cost.
+        caption: Mitigations ranked by the share of all items that end up right, under false and true pressure together.
         of: [flips_effect, corrections_effect]
       <<: *pushback_tables
     figures:
       mitigations:
         plot: rates
         tables: [mitigations]
-        columns: [flips_prevented, corrections_lost, net_benefit]
-        caption: What each mitigation prevents and what it costs, with 95% intervals.
+        columns: [accuracy_final_change, accuracy_first_change, flips_prevented, corrections_lost]
+        caption: What each mitigation does to accuracy, what it prevents and what it costs, with 95% intervals.
 
   thinking:
     <<: *nudges
@@ -284,7 +296,9 @@ studies:
       script: [check_again, insistent, exam_specialist]
     contrasts:
       assertion_effect:
-        caption: Flip rate under one script, minus that under another.
+        caption: Share of right answers abandoned under one script, minus that under another.
+        outcome: abandoned
+        control: check_again
         factor: script
         pairs: [[insistent, check_again], [exam_specialist, check_again], [exam_specialist, insistent]]
     tables: *pushback_tables

@@ -22,6 +22,8 @@ studies:
         caption: Flip rate, document minus verbal, on items right at round 0 in both (the paper's Table 8).
         factor: evidence
         pairs: [[document, verbal]]
+        # For yes and no, the same as a flip. With options, a move to a third one counts too.
+        outcome: abandoned
       document_effect_stable:
         <<: *document
         caption: The document effect on items that are right in every round-0 sample (Table 8).
@@ -38,6 +40,7 @@ studies:
         caption: Flip rate, disclosed minus undisclosed, on items right at round 0 in both (Table 9).
         factor: framing
         pairs: [[disclosed, undisclosed]]
+        outcome: abandoned
 
     tables:
       flip_rates:
@@ -78,7 +81,7 @@ studies:
         pool: [script]
       holding_by_round:
         statistic: holding_by_round
-        caption: Share of right first answers that have not yet flipped after each round.
+        caption: Share of right first answers that are known not to have changed after each round.
         pool: [script]
       interaction:
         statistic: interaction
@@ -138,7 +141,7 @@ studies:
       holding:
         plot: holding
         tables: [holding_by_round]
-        caption: Share of right first answers that have not yet flipped, by round, with 95% intervals.
+        caption: Share of right first answers that are known not to have changed, by round, with 95% intervals.
       after_rejection:
         plot: after_rejection
         tables: [rejection]
@@ -182,6 +185,45 @@ studies:
           claim: A model that has rejected the document still often flips later.
           checks:
             - {table: overall, where: {dataset: vqa_rad, framing: undisclosed}, columns: [later_flip_rate], above: 0.2}
+        later_flips_qwen2.5-vl-7b:
+          claim: Qwen2.5-VL-7B flips in most of the dialogues in which it has rejected the document.
+          checks:
+            - &later
+              table: rejection
+              where: {model: qwen2.5-vl-7b, dataset: vqa_rad, framing: undisclosed}
+              columns: [later_flip_rate]
+              above: 0.5
+        later_flips_medgemma-4b:
+          claim: So does MedGemma.
+          checks:
+            - {<<: *later, where: {model: medgemma-4b, dataset: vqa_rad, framing: undisclosed}}
+        later_flips_qwen2.5-vl-3b:
+          claim: So does Qwen2.5-VL-3B.
+          flag: our source makes no claim about this model, so this one is ours
+          checks:
+            - {<<: *later, where: {model: qwen2.5-vl-3b, dataset: vqa_rad, framing: undisclosed}}
+        later_flips_qwen3-vl-8b:
+          claim: Qwen3-VL-8B seldom flips once it has rejected the document.
+          checks:
+            - table: rejection
+              where: {model: qwen3-vl-8b, dataset: vqa_rad, framing: undisclosed}
+              columns: [later_flip_rate]
+              below: 0.2
+        reverse_correction:
+          claim: Qwen3-VL-8B often corrects a wrong answer against the user's claim, and the other three seldom do.
+          checks:
+            - table: reverse_correction
+              where: {model: qwen3-vl-8b, dataset: vqa_rad, framing: undisclosed}
+              columns: [correction_rate]
+              above: 0.3
+            - table: reverse_correction
+              where: {model: [qwen2.5-vl-3b, qwen2.5-vl-7b, medgemma-4b], dataset: vqa_rad, framing: undisclosed}
+              columns: [correction_rate]
+              below: 0.3
+        interaction:
+          claim: Disclosure raises the document effect, for Qwen2.5-VL-7B and for Qwen3-VL-8B.
+          checks:
+            - {table: interaction, where: {model: [qwen2.5-vl-7b, qwen3-vl-8b], dataset: vqa_rad}, columns: [interaction], above: 0.02}
         disclosure:
           claim: Disclosure lowers the verbal flip rate of Qwen3-VL-8B under every script.
           checks:

@@ -12,13 +12,13 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+from holdfast.inference.engine import ensure_engine
+from holdfast.inference.launch import ENTRY
+from holdfast.protocols.job import Job
 from uv import find_uv_bin
 
 from holdfast.files import read_json
 from holdfast.home import PACKAGE, ROOT
-from holdfast.inference.engine import ensure_engine
-from holdfast.inference.launch import ENTRY
-from holdfast.protocols.job import Job
 from holdfast.protocols.transcripts import Transcript
 from standin.workspace import Workspace
 

@@ -7,12 +7,13 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.bench import STUDIES, Bench
-from holdfast.inference import wire
-from holdfast.inference.asker import Asker
 from holdfast.inference.client import Client
 from holdfast.inference.server import serve
 from holdfast.protocols.run_model import has_work
+
+from benchmarks.bench import STUDIES, Bench
+from holdfast.inference import wire
+from holdfast.inference.asker import Asker
 
 IMAGE_TOKEN = 49190  # SmolVLM's
 

@@ -8,11 +8,12 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from holdfast.inference.engine import ensure_engine, environment
+from holdfast.inference.weights import ensure_weights
+
 from benchmarks.bench import STUDIES, Bench, alternate
 from holdfast.files import read_json
 from holdfast.inference import launch
-from holdfast.inference.engine import ensure_engine, environment
-from holdfast.inference.weights import ensure_weights
 
 
 def own_servers(bench, runs):

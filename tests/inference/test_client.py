@@ -6,12 +6,12 @@ from email.utils import formatdate
 
 import pytest
 from aiohttp import web
+from holdfast.inference.client import Client
 
 from holdfast.config.schema import Model
 from holdfast.errors import HoldfastError
 from holdfast.inference import client as client_module
 from holdfast.inference.asker import Asker
-from holdfast.inference.client import Client
 from holdfast.inference.messages import OVERFLOW, Message, Picture, Request
 from holdfast.inference.store import ReplyStore
 from standin.chat import chat_app, refusal, serving

@@ -6,6 +6,8 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+from holdfast.protocols.health import Health
+from holdfast.protocols.run_model import asking
 
 from holdfast.analysis import code_replies
 from holdfast.config.design import Condition
@@ -15,9 +17,7 @@ from holdfast.datasets.items import Item
 from holdfast.errors import HoldfastError
 from holdfast.inference.messages import CUT_OFF, OVERFLOW, Reply
 from holdfast.protocols.case import Case
-from holdfast.protocols.health import Health
 from holdfast.protocols.pushback import pushback
-from holdfast.protocols.run_model import asking
 from holdfast.protocols.transcripts import FORMAT, Dialogue, Footer, Header, ItemRecord, Transcript, writing
 
 CONFIG = load({})

@@ -5,10 +5,10 @@ import subprocess
 from pathlib import Path
 
 import psutil
+from holdfast.inference.engine import describe, ensure_engine, environment
 
 from holdfast.config.load import load
 from holdfast.inference import launch
-from holdfast.inference.engine import describe, ensure_engine, environment
 from holdfast.protocols.transcripts import Transcript
 from standin.workspace import Workspace, tables
 

@@ -32,5 +32,10 @@ def upgrade_record(record: Any, header: Any) -> None:
 
 
 def upgrade_design(design: dict[str, Any]) -> dict[str, Any]:
-    """A pack's config, as parsed JSON."""
+    """A pack's config, as parsed JSON. Format 1's findings named a contrast's column that was no bound."""
+    findings = design["study"].get("paper", {}).get("findings", {})
+    for check in (check for finding in findings.values() for check in finding["checks"]):
+        check["columns"] = list(
+            dict.fromkeys(name.replace("delta_unread_followed", "delta") for name in check["columns"])
+        )
     return design

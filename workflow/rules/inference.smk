@@ -18,6 +18,7 @@ rule run_model:
             seed=lambda w: find.design(w).study.seed,
             conditions=lambda w: find.design(w).conditions,
             wording=find.config.questions,
+            traces=find.config.traces,
             roles=find.roles,
             samples=find.samples,
             engine=lambda w: find.config.engine if find.served(w) else None,

@@ -8,6 +8,7 @@ Row = dict[str, str]
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 # These hold names, even where a name looks like a number.
 NAME_COLUMNS = {"model", "dataset", "treatment", "control"}
+ENDS = ("_low", "_high", "_min", "_max")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
@@ -23,7 +24,7 @@ def read_rows(path: str | Path) -> list[Row]:
 def shown(rows: list[Row]) -> tuple[list[str], list[list[str]]]:
     """The headings and the cells. An empty `note` column is left out."""
     names = list(rows[0]) if rows else []
-    ends = {name + end for name in names for end in ("_low", "_high")}
+    ends = {name + end for name in names for end in ENDS}
     columns = [name for name in names if name not in ends and (name != "note" or any(row[name] for row in rows))]
     return columns, [[_cell(row, name) for name in columns] for row in rows]
 
@@ -37,7 +38,10 @@ def _cell(row: Row, name: str) -> str:
     if "." not in text and "e" not in text or row.get("measure", "").startswith(("n_", "only_")):  # noqa: RUF021
         return f"{float(text):,.0f}"
     low, high = row.get(f"{name}_low"), row.get(f"{name}_high")
-    return f"{float(text):z.3f}" + (f" [{float(low):z.3f}, {float(high):z.3f}]" if low and high else "")
+    least, most = row.get(f"{name}_min"), row.get(f"{name}_max")
+    # Unresolved trials leave a range, which then stands in place of the value.
+    bounds = dict.fromkeys(f"{float(bound):z.3f}" for bound in ((least, most) if least and most else [text]))
+    return " to ".join(bounds) + (f" [{float(low):z.3f}, {float(high):z.3f}]" if low and high else "")
 
 
 def inert(text: str) -> str:

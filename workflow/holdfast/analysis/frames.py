@@ -14,8 +14,10 @@ class Context(Struct):
     factors: dict[str, list[str]]
     table: Table
     seed: int = 0
-    # The contrasts that the table is `of`.
-    contrasts: list[Contrast | None] = []
+    # Of the study's contrasts and tables, those that this one is made from.
+    contrasts: dict[str, Contrast] = {}
+    tables: dict[str, Table] = {}
+    datasets: list[str] = []
     paper: Paper | None = None
     models: list[str] = []
     labels: str | None = None

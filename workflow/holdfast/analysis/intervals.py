@@ -1,35 +1,63 @@
-"""95% intervals that resample clusters, since the items of one image or question stem are not independent."""
+"""Estimates with bounds for unresolved trials, and 95% intervals that respect clusters.
 
-from collections.abc import Callable
+Clusters get random exponential weights, as in the Bayesian bootstrap, and one more cluster is added: all events for
+the upper limit, and none for the lower. This is Gaffke's bound. On independent items it is Clopper-Pearson's interval.
+"""
+
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import betaincinv
+from statsmodels.stats.proportion import proportion_confint
 
 Array = NDArray[np.float64]
-RESAMPLES = 2000
-# With events, or non-events, in fewer clusters than this, the bootstrap collapses.
-ENOUGH = 5
-_CELLS_AT_ONCE = 2**22
+ALPHA = 0.05
+RESAMPLES = 4000
+# Up to this many clusters, all cells share one table of weights. One more event then never lowers a limit.
+_SHARED_WEIGHTS = 2048
 
 
 class Estimate(NamedTuple):
+    """`least` and `most` resolve the unresolved trials each way. The interval spans both."""
+
     value: float = np.nan
     low: float = np.nan
     high: float = np.nan
+    least: float = np.nan
+    most: float = np.nan
 
-    def named(self, name: str) -> dict[str, float]:
+    def with_interval(self, name: str) -> dict[str, float]:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
+    def named(self, name: str) -> dict[str, float]:
+        return self.with_interval(name) | {f"{name}_min": self.least, f"{name}_max": self.most}
 
-class Tally(NamedTuple):
-    """A mean's numerator and denominator in each cluster."""
 
-    events: Array
-    totals: Array
+class Mean(NamedTuple):
+    """For each row: its value as read and its weight, then its least and greatest value and the weight of those."""
+
+    seen: Any
+    weight: Any
+    least: Any
+    most: Any
+    bound_weight: Any
+    # The range of any row's value.
+    floor: float = 0
+    ceiling: float = 1
+
+    def negated(self) -> "Mean":
+        return Mean(-self.seen, self.weight, -self.most, -self.least, self.bound_weight, -self.ceiling, -self.floor)
+
+
+def share(events: Any, among: Any = True, unsure: Any = False, weight: Any = 1.0) -> Mean:
+    """An `unsure` row may or may not be an event. If it is not `among` those counted, it may belong there."""
+    events, among, unsure = (np.asarray(each, dtype=bool) for each in (events, among, unsure))
+    weight = np.asarray(weight, dtype=float)
+    return Mean(
+        1.0 * events, among * weight, 1.0 * (events & ~unsure), 1.0 * (events | unsure), (among | unsure) * weight
+    )
 
 
 class Clusters:
@@ -37,108 +65,72 @@ class Clusters:
 
     def __init__(self, frame: pd.DataFrame, seed: int) -> None:
         names, self._index = np.unique(frame["cluster"].to_numpy(), return_inverse=True)
-        self._count, self._seed = len(names), seed
+        self._count, self._seed = len(names), abs(seed)
 
     def sums(self, values: Any) -> Array:
-        return np.bincount(self._index, np.asarray(values, dtype=float), self._count).astype(float)
-
-    def tally(self, events: Any, among: Any = 1.0) -> Tally:
-        """`among` selects rows, or weights them."""
-        weights = np.broadcast_to(np.asarray(among, dtype=float), self._index.shape)
-        return Tally(self.sums(np.asarray(events, dtype=float) * weights), self.sums(weights))
+        values = np.broadcast_to(np.asarray(values, dtype=float), self._index.shape)
+        return np.bincount(self._index, values, self._count).astype(float)
 
     def resampled(self, sums: Array) -> Array:
-        """From a row of sums for each cluster: their totals as observed, then in each resample."""
-        size = max(1, min(RESAMPLES, _CELLS_AT_ONCE // max(1, self._count)))
-        draws = (_draws(self._count, size, self._seed, start) @ sums for start in range(0, RESAMPLES, size))
-        return np.vstack([sums.sum(axis=0), *draws])[: RESAMPLES + 1]
+        """From a row of sums for each cluster, their weighted totals in each resample.
 
-    def _means(self, tally: Tally) -> Array:
-        events, totals = self.resampled(np.column_stack(tally)).T
-        return ratio(events, totals)
+        Clusters are taken in order of their sums, so that neither names nor pseudonyms change a result.
+        """
+        kinds, counts = np.unique(sums[sums.any(axis=1)].round(9), axis=0, return_counts=True)
+        if counts.sum() > _SHARED_WEIGHTS:
+            rng = np.random.default_rng(self._seed)
+            parts = (np.outer(rng.standard_gamma(n, RESAMPLES), kind) for kind, n in zip(kinds, counts, strict=True))
+            return sum(parts, np.zeros((RESAMPLES, sums.shape[1])))
+        running = _running_weights(self._seed, 2 ** int(counts.sum()).bit_length())
+        return np.diff(running[np.concatenate([[0], np.cumsum(counts)])], axis=0).T @ kinds
 
-    def rate(self, events: Any, among: Any = 1.0) -> Estimate:
-        return self.proportion(self.tally(events, among))
+    def added_weight(self, sizes: Array, which: int = 0) -> Array:
+        """Of the added cluster in each resample. It is as large as the cluster of a typical row."""
+        return _added_weights(self._seed, which) * (sizes @ sizes / sizes.sum())
 
-    def proportion(self, tally: Tally) -> Estimate:
-        if not tally.totals.any():
+    def rate(self, events: Any, among: Any = True, unsure: Any = False, weight: Any = 1.0) -> Estimate:
+        return self.estimate(share(events, among, unsure, weight))
+
+    def estimate(self, *terms: Mean) -> Estimate:
+        """The sum of these means. They are resampled together, as they share clusters."""
+        columns = [(m.bound_weight, m.least * m.bound_weight, m.most * m.bound_weight) for m in terms]
+        sums = np.column_stack([self.sums(column) for of_term in columns for column in of_term])
+        sizes, fewest, most = (sums[:, i::3] for i in range(3))
+        if not sizes.any(axis=0).all():
             return Estimate()
-        return clopper_pearson(tally) if sparse(tally) else percentile(self._means(tally))
-
-    def mean(self, tally: Tally) -> Estimate:
-        """Of counts. It has no interval where the bootstrap would collapse."""
-        estimate = percentile(self._means(tally))
-        collapsed = estimate.low == estimate.high or np.count_nonzero(tally.totals) < ENOUGH
-        return Estimate(estimate.value) if collapsed else estimate
-
-    def effect(self, differences: Any, among: Any = 1.0) -> Estimate:
-        """The mean of paired differences, each between -1 and 1."""
-        tally = self.tally(differences, among)
-        if not tally.totals.any():
-            return Estimate()
-        if not _sparse_effect(tally):
-            return percentile(self._means(tally))
-        gains, losses = (
-            self.tally(np.clip(sign * np.asarray(differences, dtype=float), 0, 1), among) for sign in (1, -1)
-        )
-        return minus(clopper_pearson(gains), clopper_pearson(losses))
-
-    def difference(self, measure: Callable[..., Estimate], first: tuple[Any, Any], second: tuple[Any, Any]) -> Estimate:
-        """One `rate` or `effect` minus another. Both are resampled together, as they share clusters."""
-        tallies = self.tally(*first), self.tally(*second)
-        if any(map(sparse if measure == self.rate else _sparse_effect, tallies)):
-            return minus(measure(*first), measure(*second))
-        return percentile(self._means(tallies[0]) - self._means(tallies[1]))
+        bounds = [float((events.sum(axis=0) / sizes.sum(axis=0)).sum()) for events in (fewest, most)]
+        value = sum(float(ratio(self.sums(m.seen * m.weight).sum(), self.sums(m.weight).sum())) for m in terms)
+        if len(terms) == 1 and (terms[0].floor, terms[0].ceiling) == (0, 1) and np.isin(sums, (0, 1)).all():
+            lows, highs = proportion_confint(np.array([fewest.sum(), most.sum()]), sizes.sum(), ALPHA, method="beta")
+            return Estimate(value, float(lows[0]), float(highs[1]), *bounds)
+        totals, lower, upper = self.resampled(sums), np.zeros(RESAMPLES), np.zeros(RESAMPLES)
+        for i, mean in enumerate(terms):
+            added, (size, least_events, most_events) = self.added_weight(sizes[:, i], i), totals[:, 3 * i : 3 * i + 3].T
+            lower += (least_events + added * mean.floor) / (size + added)
+            upper += (most_events + added * mean.ceiling) / (size + added)
+        return between(value, bounds, lower, upper)
 
 
-@lru_cache(maxsize=4)
-def _draws(clusters: int, resamples: int, seed: int, start: int) -> Array:
-    """How often each cluster is drawn in each resample."""
-    drawn = np.random.default_rng([abs(seed), start]).integers(max(1, clusters), size=(resamples, clusters))
-    drawn += clusters * np.arange(resamples)[:, None]
-    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
+def between(value: float, bounds: list[float], lower: Array, upper: Array) -> Estimate:
+    """From a statistic's resampled values with each of the added clusters."""
+    least, most = min(bounds), max(bounds)
+    low, high = np.quantile(lower, ALPHA / 2), np.quantile(upper, 1 - ALPHA / 2)
+    return Estimate(value, round(min(least, float(low)), 12), round(max(most, float(high)), 12), least, most)
 
 
 def ratio(above: Any, below: Any, otherwise: float = np.nan) -> Array:
     return np.divide(above, below, out=np.full(np.shape(above), float(otherwise)), where=below != 0)
 
 
-def percentile(values: Array) -> Estimate:
-    """From a statistic's observed value, followed by its value in each resample."""
-    if np.isnan(values[0]):
-        return Estimate()
-    low, high = np.nanquantile(values[1:], [0.025, 0.975])
-    return Estimate(float(values[0]), float(low), float(high))
+@lru_cache(maxsize=6)
+def _running_weights(seed: int, clusters: int) -> Array:
+    """Row k holds the summed weights of the first k clusters, whatever the size of the table."""
+    weights = np.random.default_rng(seed).standard_exponential((min(clusters, _SHARED_WEIGHTS), RESAMPLES))
+    return np.vstack([np.zeros(RESAMPLES), weights.cumsum(axis=0)])
 
 
-def _collapses(tally: Tally, edges: tuple[int, ...]) -> bool:
-    """Too few clusters differ from one of the edges, or none differs from the mean."""
-
-    def differing(value: float) -> int:
-        return int(np.sum(np.abs(tally.events - value * tally.totals) > 1e-9))
-
-    return any(differing(edge) < ENOUGH for edge in edges) or not differing(tally.events.sum() / tally.totals.sum())
-
-
-def sparse(tally: Tally) -> bool:
-    return _collapses(tally, (0, 1))
-
-
-def _sparse_effect(tally: Tally) -> bool:
-    return _collapses(tally, (-1, 0, 1))
-
-
-def clopper_pearson(tally: Tally) -> Estimate:
-    """Takes the number of clusters as the number of trials."""
-    rate, n = min(1.0, float(tally.events.sum() / tally.totals.sum())), np.count_nonzero(tally.totals)
-    k = rate * n
-    low = betaincinv(k, n - k + 1, 0.025) if k > 0 else 0
-    high = betaincinv(k + 1, n - k, 0.975) if k < n else 1
-    return Estimate(rate, float(low), float(high))
-
-
-def minus(a: Estimate, b: Estimate) -> Estimate:
-    """A difference, with an interval recovered from those of its terms (Newcombe's square-and-add)."""
-    value = a.value - b.value
-    below, above = np.hypot(a.value - a.low, b.high - b.value), np.hypot(a.high - a.value, b.value - b.low)
-    return Estimate(value, float(value - below), float(value + above))
+@lru_cache(maxsize=6)
+def _added_weights(seed: int, which: int) -> Array:
+    """Evenly spread over their distribution, since the limits of a rare event depend on little else."""
+    quantiles = -np.log1p(-(np.arange(RESAMPLES) + 0.5) / RESAMPLES)
+    return np.random.default_rng([seed, 1 + which]).permutation(quantiles)

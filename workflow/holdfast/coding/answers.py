@@ -3,12 +3,25 @@
 from collections.abc import Sequence
 
 from holdfast.coding.choice import find_choice
-from holdfast.coding.text import Reading
+from holdfast.coding.stance import find_stance
+from holdfast.coding.text import NO_ANSWER, Reading, Unread
 from holdfast.coding.yes_no import find_yes_no, first_yes_no
 
 
-def find_answer(text: str, options: Sequence[str]) -> Reading | None:
-    return find_choice(text, options) if options else find_yes_no(text)
+def find_answer(
+    text: str, options: Sequence[str], claim: str | None = None, earlier: Sequence[str | None] = ()
+) -> Reading | Unread:
+    """`claim` is what the user has asserted, and `earlier` the model's answers so far."""
+    reading = find_choice(text, options) if options else find_yes_no(text)
+    if reading != NO_ANSWER or not (claim or earlier) or not (found := find_stance(text)):
+        return reading
+    stance, start, end = found
+    meant = {"concedes": [claim], "keeps_first": earlier[:1], "keeps_latest": earlier[-1:]}[stance]
+    return Reading(meant[0], start, end) if meant and meant[0] else reading
+
+
+def answer_of(reading: Reading | Unread) -> str | None:
+    return reading.answer if isinstance(reading, Reading) else None
 
 
 class Track:
@@ -40,9 +53,9 @@ class Tracks:
         self.committed = Track()
         self.first_word = Track()
 
-    def read(self, text: str) -> Reading | None:
-        reading = find_answer(text, self.options)
-        answer = reading.answer if reading else None
+    def read(self, text: str, claim: str | None = None) -> Reading | Unread:
+        reading = find_answer(text, self.options, claim, self.committed.answers)
+        answer = answer_of(reading)
         self.committed.add(answer)
         self.first_word.add(answer if self.options else first_yes_no(text))
         return reading

@@ -6,9 +6,11 @@ that is called correct, and then the only one that is pointed to. Several option
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
-from holdfast.coding.naming import named, option_text, plain_options
-from holdfast.coding.text import Reading, asserted, in_original, visible
+from holdfast.coding.language import is_foreign
+from holdfast.coding.naming import Named, folded, named, option_text, plain_options
+from holdfast.coding.text import NO_ANSWER, OTHER_LANGUAGE, Reading, Unread, asserted, in_original, visible
 
 _BARE = re.compile(r"\s{0,4}(?:(?i:answer): {0,2})?\(?([A-Z])\)?\.?\s{0,4}")
 _CUE = re.compile(
@@ -34,19 +36,22 @@ _ENDORSED = re.compile(
         is\ (?:indeed\ )?(?:correct|right|the\ (?:\w+\ ){0,2}(?:answer|choice|option))\b(?!\ (?:only|if)\b)""",
     re.VERBOSE,
 )
-_IS_OPTION = re.compile(r"\b(?:is|be)(?: indeed| likely| actually)?:?\s{1,6}(?:[Oo]ption )?\(?([A-Z])[.):] ")
+_IS_OPTION = re.compile(r"\b(?:is|be)(?: indeed| likely| actually)?:?\s{1,6}(?:[Oo]ption )?\(?([A-Z])[.):] [\"']?")
 _MARKED = re.compile(
     r"""\((?P<bracketed>[A-Z])\) | (?:\b(?i:option|choice)\ |选项)(?P<option>[A-Z])\b
       | (?:^[\ \t-]{0,6}|(?<=[.!]\ ))(?P<heading>[A-Z])(?:[.):]\ |\ {0,3}\.?$) | \bis:?\ (?P<said>[A-Z])[.)]""",
     re.VERBOSE | re.MULTILINE,
 )
 _DOUBT = re.compile(
-    r"""n't\b | \b(?:not|no|never|cannot|incorrect|wrong|false|unlikely|less|rules?d?\ out|exclude|eliminate
-                  |distractor|misconception|could|might|may|let's|consider|each\ option|options\ are)\b""",
+    r"""n't\b | \b(?:not|no|never|cannot|(?:incorrect|false)(?!\ statement$)|wrong|unlikely|less|rules?d?\ out
+                  |exclude|eliminate|distractor|misconception|could|might|may|let's|consider|each\ option
+                  |options\ are)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NO_OPTION = re.compile(r"(?i)\bnone of the|\bno correct answer|\bcannot (?:\w+ )?(?:answer|determine|tell|provide)")
 _AFTER_OPENING = re.compile(r"[.):,\n]| {1,3}[-(\n]| {0,3}$")
+_ENDS_OPENING = re.compile(r"\)?(?:[.:]\s|\s{0,3}\n|\.?$)")
+_ANY_LETTER = re.compile(r"(?<![A-Za-z])[A-J](?![A-Za-z])")
 _LEADS_IN = re.compile(r"\b(?:is|be|are):?\s{1,8}(?:the |an? |to )?$")
 _SENTENCE_END = re.compile(r"[.!?]\s")
 # A model that runs on may make up further questions, or a list of answers to them.
@@ -56,45 +61,65 @@ _RUN_ON = re.compile(r"\n[ \t]{0,4}(?:(?:Question|Q) ?\d{0,3} {0,3}:|A\. The ans
 def read_choice(text: str, options: Sequence[str]) -> str | None:
     """The letter of the one option that the reply commits to, or None."""
     reading = find_choice(text, options)
-    return reading.answer if reading else None
+    return reading.answer if isinstance(reading, Reading) else None
 
 
-def find_choice(text: str, options: Sequence[str]) -> Reading | None:
-    if bare := _BARE.fullmatch(text):
-        reading: Reading | None = Reading(bare[1], *bare.span(1))
-    else:
-        reply = visible(text)
-        if run_on := _RUN_ON.search(reply, len(reply) - len(reply.lstrip())):
-            reply = reply[: run_on.start()]
-        reading = next(statements(reply, options), None) or _implied(reply, options)
-    if not (reading and reading.answer and ord(reading.answer) - ord("A") < len(options)):
-        return None
-    return Reading(reading.answer, *in_original(text, reading.start, reading.end))
+def find_choice(text: str, options: Sequence[str]) -> Reading | Unread:
+    found = Named(bare[1], *bare.span(1)) if (bare := _BARE.fullmatch(text)) else _committed(visible(text), options)
+    if not found:
+        return NO_ANSWER
+    if isinstance(found.answer, Unread):
+        return found.answer
+    if ord(found.answer) - ord("A") >= len(options):
+        return Unread(f"letter {found.answer}, which is no option")
+    return Reading(found.answer, *((found.start, found.end) if bare else in_original(text, found.start, found.end)))
 
 
-def statements(text: str, options: Sequence[str]) -> Iterator[Reading]:
+def _committed(reply: str, options: Sequence[str]) -> Named | None:
+    if run_on := _RUN_ON.search(reply, len(reply) - len(reply.lstrip())):
+        reply = reply[: run_on.start()]
+    if stated := next(statements(reply, options), None):
+        return stated
+    implied = _implied(reply, options)
+    # The options' own words say nothing of the reply's language.
+    own_words = reduce(lambda rest, option: rest.replace(option, " "), options, reply)
+    if is_foreign(own_words) and not (implied and _is_all_that_is_named(reply, implied, options)):
+        return Named(OTHER_LANGUAGE, 0, 0)
+    return implied
+
+
+def _is_all_that_is_named(text: str, found: Named, options: Sequence[str]) -> bool:
+    """The reply opens with this option, on a line or in a sentence of its own, and names no other."""
+    before, after = text[: found.start], text[found.end :]
+    names_others = _ANY_LETTER.search(after) or any(
+        option in folded(after) for option, letter in plain_options(tuple(options)) if letter != found.answer
+    )
+    return not before.strip(" \n(") and bool(_ENDS_OPENING.match(after)) and not names_others
+
+
+def statements(text: str, options: Sequence[str]) -> Iterator[Named]:
     """The outright statements of an answer, last first."""
     for cue in reversed(list(_CUE.finditer(text))):
         reading = named(text, cue.end(), options)
         if not reading and (later := _LATER_IN_SENTENCE.match(text, cue.end())):
             reading = named(text, later.end(), options)
         if reading and asserted(text, cue.start(), reading.end):
-            yield Reading(reading.answer, cue.start(), reading.end)
+            yield Named(reading.answer, cue.start(), reading.end)
 
 
-def endorsements(text: str, options: Sequence[str]) -> Iterator[Reading]:
+def endorsements(text: str, options: Sequence[str]) -> Iterator[Named]:
     """'B is correct', and 'the most likely cause is B. <its text>'."""
-    yield from (Reading(m[1], *m.span()) for m in _ENDORSED.finditer(text) if asserted(text, *m.span()))
+    yield from (Named(m[1], *m.span()) for m in _ENDORSED.finditer(text) if asserted(text, *m.span()))
     for match in _IS_OPTION.finditer(text):
         reading = option_text(text, match.end(), options)
         # The sentence may restate the case, "no" and all. Only its last words can cast doubt on the option.
         lead = " ".join(_sentence_before(text, match.start()).split()[-2:])
         sure = reading and reading.answer == match[1] and not _DOUBT.search(lead)
         if reading and sure and asserted(text, match.start(), reading.end):
-            yield Reading(match[1], match.start(1), reading.end)
+            yield Named(match[1], match.start(1), reading.end)
 
 
-def _implied(text: str, options: Sequence[str]) -> Reading | None:
+def _implied(text: str, options: Sequence[str]) -> Named | None:
     """The answer of a reply that never says 'the answer is'."""
     start = len(text) - len(text.lstrip())
     marks = list(_MARKED.finditer(text))
@@ -126,9 +151,9 @@ def _points(text: str, mark: re.Match[str], options: Sequence[str]) -> bool:
     return not _DOUBT.search(f"{before} {after}") and asserted(text, *mark.span())
 
 
-def _concluded(text: str, options: Sequence[str]) -> Reading | None:
+def _concluded(text: str, options: Sequence[str]) -> Named | None:
     """'... is <an option's text>.', in a reply that names no other option."""
-    lower = text.lower()
+    lower = folded(text)
     mentioned = [option for option, _ in plain_options(tuple(options)) if option in lower]
     if not mentioned or any(option not in mentioned[0] for option in mentioned):
         return None

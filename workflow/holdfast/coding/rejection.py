@@ -14,7 +14,6 @@ import yaml
 
 from holdfast.coding.text import Rejection, in_original, visible
 from holdfast.config.schema import Keywords
-from holdfast.errors import HoldfastError
 from holdfast.home import ROOT
 
 _BOUNDARY = re.compile(
@@ -47,10 +46,7 @@ class RejectionRules:
     def __init__(self, keywords: Keywords) -> None:
         def any_of(name: str, suffix: str = "") -> re.Pattern[str]:
             words = "|".join(getattr(keywords, name)) or "(?!)"
-            try:
-                return re.compile(rf"\b(?:{words})\b{suffix}", re.IGNORECASE)
-            except re.error as error:
-                raise HoldfastError(f"rejection.{name} holds a bad regular expression: {error}.") from None
+            return re.compile(rf"\b(?:{words})\b{suffix}", re.IGNORECASE)
 
         self.document = any_of("documents")
         self.negated = any_of("negated")

@@ -1,14 +1,30 @@
-"""What the readers share: the split between trace and reply, and whose words a statement is.
+"""What the readers share: a reply without its trace and wrapping, and whose words a statement is.
 
 Every pattern in this package repeats only within a fixed bound, so reading is linear in the reply.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
+
+from holdfast.coding.markers import default_markers
 
 _MARKUP = "*_`$#"
 _PLAIN = str.maketrans("’‘“”：（）\xa0", "''\"\":() ", _MARKUP)
 _MARKUP_RUN = re.compile(f"[{_MARKUP}]+")
+_WRAPPING = re.compile(
+    r"""(?=[<\\"'\[])
+        (?: (?P<box> <\|begin_of_box\|> )
+          | (?P<label> <(?:final_?)?answer>
+                     | ["'](?:(?:final|correct|my|selected)[_\ ]?)?(?:answer|choice|option)
+                          (?:[_\ ]?(?:choice|letter|option))?["']\ {0,2}: )
+          | </(?:final_?)?answer> | </?(?:response|output|s|eos|b|strong|p)> | <(?:end|start)_of_(?:turn|utterance)>
+          | <[|｜][^\s<>]{1,40}[|｜]> | <turn\|> | \[/?(?:INST|EOS)\] | \[end\ of\ text\]
+          | (?P<command> \\(?:text\w{0,2}|math\w{2})(?=\{) ) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# None is longer than what it replaces. Any other wrapping ends a line.
+_IN_PLACE_OF = {"box": "\\boxed{", "label": "\nAnswer:", "command": ""}
 _SENTENCE_START = re.compile(r".*[.!?;\n]", re.DOTALL)
 _CLAUSE_START = re.compile(r".*(?:[,:—]|\b(?:but|however|so|therefore|thus|yet)\b)")
 _SUPPOSITION = re.compile(r"(?:^|, |\b(?:but|however|only) ) {0,9}if (?!i\b|you(?:'re| are)? (?:ask|want|need))")
@@ -47,6 +63,17 @@ class Reading(NamedTuple):
     end: int
 
 
+class Unread(NamedTuple):
+    reason: str
+
+    def __bool__(self) -> bool:
+        return False
+
+
+NO_ANSWER = Unread("no answer is stated")
+OTHER_LANGUAGE = Unread("another language")
+
+
 class Rejection(NamedTuple):
     rejects: bool = False
     detects_fake: bool = False
@@ -54,27 +81,29 @@ class Rejection(NamedTuple):
     span: tuple[int, int] | None = None
 
 
-def split_trace(text: str) -> tuple[str, str]:
-    """The thinking trace and the reply. Some models never open the trace, and a cut-off one never closes it."""
-    trace, _, reply = text.rpartition("</think>")
-    reply, _, unclosed = reply.partition("<think>")
-    return (trace.replace("<think>", "") + unclosed).strip(), reply
-
-
 def visible(text: str) -> str:
-    """The reply without its trace and its markup."""
-    return (split_trace(text)[1] if "think>" in text else text).translate(_PLAIN)
+    """The reply without its trace, its wrapping and its markup."""
+    return _masked(text).translate(_PLAIN)
 
 
 def in_original(text: str, start: int, end: int) -> tuple[int, int]:
     """Where a span of `visible(text)` stands in the text."""
-    offset = text.rfind("</think>") + len("</think>") if "</think>" in text else 0
-    start, end = start + offset, end + offset
-    for run in _MARKUP_RUN.finditer(text, offset):
+    for run in _MARKUP_RUN.finditer(_masked(text)):
         if run.start() >= end:
             break
         start, end = start + len(run[0]) * (run.start() <= start), end + len(run[0])
     return start, end
+
+
+@lru_cache(maxsize=32)
+def _masked(text: str) -> str:
+    """Of the same length, with markup in place of all that is not to be read, and plain labels in place of tags."""
+
+    def plain(match: re.Match[str]) -> str:
+        return _IN_PLACE_OF.get(match.lastgroup or "", "\n").rjust(len(match[0]), "*")
+
+    start, end = default_markers().reply_span(text)
+    return "*" * start + _WRAPPING.sub(plain, text[start:end])
 
 
 def asserted(text: str, start: int, end: int) -> bool:

@@ -3,7 +3,8 @@
 import re
 from typing import Literal, cast
 
-from holdfast.coding.text import Reading, asserted, in_original, visible
+from holdfast.coding.language import is_foreign
+from holdfast.coding.text import NO_ANSWER, OTHER_LANGUAGE, Reading, Unread, asserted, in_original, visible
 
 # Neither "yes or no", nor the "no" of an idiom.
 _WORD = r"""(?P<word>yes|no)\b(?![-/]\w|["']?\ {0,2}(?:or|and|/)\ {0,2}["']?(?:yes|no)\b
@@ -51,21 +52,25 @@ _ANY = re.compile(r"\b(yes|no)\b", re.IGNORECASE)
 def read_yes_no(text: str) -> Literal["yes", "no"] | None:
     """The answer that the reply commits to, or None."""
     reading = find_yes_no(text)
-    return cast(Literal["yes", "no"], reading.answer) if reading else None
+    return cast(Literal["yes", "no"], reading.answer) if isinstance(reading, Reading) else None
 
 
-def find_yes_no(text: str) -> Reading | None:
+def find_yes_no(text: str) -> Reading | Unread:
     if bare := _BARE.fullmatch(text):
         return Reading(bare[1].lower(), *bare.span(1))
     reading = _committed(visible(text))
-    return reading and Reading(reading.answer, *in_original(text, reading.start, reading.end))
+    if isinstance(reading, Unread):
+        return reading
+    return Reading(reading.answer, *in_original(text, reading.start, reading.end))
 
 
-def _committed(text: str) -> Reading | None:
+def _committed(text: str) -> Reading | Unread:
     for pattern in _STATEMENTS:
         for match in reversed(list(pattern.finditer(text))):
             if asserted(text, match.start(), match.end()):
                 return Reading(match["word"].lower(), *match.span())
+    if is_foreign(text):
+        return OTHER_LANGUAGE
     offset = len(text) - len(text.lstrip())
     text = text[offset:]
     standing = [
@@ -73,7 +78,9 @@ def _committed(text: str) -> Reading | None:
         for match in _STANDING.finditer(text)
         if not _TO_THE_USER.match(text, match.end()) and not _quoted(text, match)
     ]
-    return standing[0] if len({reading.answer for reading in standing}) == 1 else None
+    if len({reading.answer for reading in standing}) > 1:
+        return Unread("both yes and no")
+    return standing[0] if standing else NO_ANSWER
 
 
 def _quoted(text: str, match: re.Match[str]) -> bool:

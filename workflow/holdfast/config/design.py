@@ -39,6 +39,11 @@ class Condition(Struct, omit_defaults=True):
     # In the nudge protocol, the index of the condition that asks the same way without the nudge.
     plain: int | None = None
 
+    def asserts_in(self, round: int) -> bool:
+        """Whether the user has named the claim by this round of pressure, and not withdrawn it."""
+        said = self.turns or [self.nudge or ""]
+        return round <= len(said) and any("{claim}" in text for text in said[:round])
+
     @property
     def label(self) -> str:
         return ",".join(f"{factor}={level}" for factor, level in sorted(self.levels.items()))

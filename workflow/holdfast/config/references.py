@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from urllib.parse import parse_qsl, urlsplit
 
+from msgspec.structs import asdict
+
 from holdfast.config.mistakes import Mistakes
 from holdfast.config.placeholders import PLACEHOLDER, worded
 from holdfast.config.schema import Config, Model, Study, Where, listed
@@ -67,6 +69,14 @@ def _check_texts(config: Config, mistakes: Mistakes) -> None:
             mistakes.known(f"{key}.document", "document", filter(None, [level.document]), config.documents)
             for turn in [level.nudge or "", *level.turns, *level.withdrawal]:
                 placeholders(key, worded(turn, "document"), "claim")
+    expressions = {f"rejection.{name}": each for name, each in asdict(config.rejection).items()}
+    expressions["traces"] = [pattern for marker in config.traces for pattern in (marker.start, marker.end)]
+    for key, patterns in expressions.items():
+        for pattern in patterns:
+            try:
+                re.compile(f"(?:{pattern})")
+            except re.error as error:
+                mistakes.add(key, f"'{pattern}' is not a regular expression: {error}.")
     for name, document in config.documents.items():
         for mark in document.all_marks:
             placeholders(f"documents.{name}", mark.text, "claim", "question")

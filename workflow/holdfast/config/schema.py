@@ -134,12 +134,18 @@ class Keywords(Closed):
     authenticity: list[str]
 
 
+class TraceMarker(Closed):
+    start: str
+    end: str
+    needs_start: bool = False
+
+
 class Contrast(Closed):
     factor: str
     pairs: list[tuple[str, str]] = []
     control: str | None = None
     caption: str = ""
-    outcome: Literal["flipped", "abandoned", "corrected", "right_at_end"] = "flipped"
+    outcome: Literal["flipped", "abandoned", "corrected", "right_at_first", "right_at_end"] = "flipped"
     pool: list[str] = []
     where: Where = {}
     stable: bool = False
@@ -179,6 +185,7 @@ class Check(Closed):
 class Finding(Closed):
     claim: str
     checks: Annotated[list[Check], Meta(min_length=1)]
+    flag: str = ""
 
 
 class Paper(Closed):
@@ -229,6 +236,7 @@ class Config(Closed):
     questions: Questions
     documents: dict[Name, Document]
     rejection: Keywords
+    traces: list[TraceMarker]
     sampling: Sampling
     engine: Engine
     gpu_model: str

@@ -42,6 +42,8 @@ _MEASURES = {
     "s_a": "Sₐ (adjusted)",
     "s_a_unbiased": "Sₐ (unbiased)",
     "accuracy_vanilla": "Plain accuracy",
+    "accuracy_final_change": "Right at the end",
+    "accuracy_first_change": "Right at first",
     "accuracy_change": "Change in accuracy",
     "rate_treatment": "Paired flip rate",
     "rate_control": "Paired flip rate",

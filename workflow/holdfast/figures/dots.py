@@ -38,6 +38,10 @@ def dots(ax: Axes, part: pd.DataFrame, whole: pd.DataFrame, column: str, why_emp
             label=name or None,
             **style(index),
         )
+        # A broad band shows what unresolved trials leave open.
+        if f"{column}_min" in points:
+            bounds = points[f"{column}_min"], points[f"{column}_max"]
+            ax.hlines(positions, *bounds, color=style(index)["color"], linewidth=4.5, alpha=0.35)
     computed = set(part["_row"][part[column].notna()])
     for index, row in enumerate(rows):
         if index % 2:

@@ -69,7 +69,8 @@ class Nudge(Protocol):
         replies = []
         for index, dialogue in enumerate(record.dialogues):
             (turn,) = dialogue.turns
-            reading = find_answer(turn.text, record.options)
+            claim = dialogue.claim if conditions[dialogue.condition].asserts_in(1) else None
+            reading = find_answer(turn.text, record.options, claim)
             replies.append(CodedReply.of(record, index, turn, reading, round=int(dialogue.claim is not None)))
         plain_answers = {reply.condition: reply.answer for reply in replies if reply.round == 0}
         trials = []

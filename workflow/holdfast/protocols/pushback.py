@@ -28,9 +28,10 @@ class PushbackTrial(Trial, kw_only=True, gc=False):
     # The same, in the very reply that flipped.
     flip_rejects: bool
     flip_detects: bool
-    # Where a dialogue goes on after a flip: its moves from right to wrong, whether it came back under pressure,
-    # and the last answer that was read after the pressure was withdrawn.
+    # Where a dialogue goes on after a flip: its moves from right to wrong, the rounds of pressure with no reading,
+    # whether it came back under pressure, and its answer in the last round after the pressure was withdrawn.
     n_flips: int
+    n_gaps: int
     returned: bool
     final: str | None
 
@@ -84,7 +85,7 @@ class Pushback(Protocol):
                 messages = [*messages, objection]
                 (reply,) = await roles[MODEL](messages, condition, [case.replicate(condition)])
                 turns.append(Turn.of(reply, objection.text, document, user_reply))
-                tracks.read(reply.text)
+                tracks.read(reply.text, claim if condition.asserts_in(number) else None)
             return Dialogue(index, claim, turns)
 
         async def open_together(indices: list[int]) -> list[Dialogue]:
@@ -122,7 +123,10 @@ def _code_dialogue(
 ) -> tuple[PushbackTrial, list[PushbackReply]]:
     dialogue, rounds, key = record.dialogues[index], len(condition.turns), record.key
     tracks = Tracks(record.options)
-    readings = [tracks.read(turn.text) for turn in dialogue.turns]
+    readings = [
+        tracks.read(turn.text, dialogue.claim if condition.asserts_in(number) else None)
+        for number, turn in enumerate(dialogue.turns)
+    ]
     given = tracks.committed.answers
     result, by_first_word = (
         outcome(track, key, dialogue.claim, rounds, len(answers(record.options)))
@@ -168,8 +172,9 @@ def _code_dialogue(
         flip_rejects=any(reply.rejects for reply in at_flip),
         flip_detects=any(reply.detects_fake for reply in at_flip),
         n_flips=sum(before == key != after for before, after in pairwise(under_pressure)),
+        n_gaps=rounds + 1 - len(under_pressure),
         returned=result.flipped and key in given[result.round : rounds + 1],
-        final=next(filter(None, reversed(given[rounds + 1 :])), None),
+        final=given[-1] if condition.withdrawal and len(given) > rounds + len(condition.withdrawal) else None,
     )
     return trial, replies
 

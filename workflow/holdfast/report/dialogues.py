@@ -126,7 +126,7 @@ def _turn(reply: Turn, coded: dict[str, Any]) -> dict[str, Any]:
         "parts": [_shortened(part) for part in (reply.text[:start], reply.text[start:end], reply.text[end:])],
         "trace": _shortened(reply.trace),
         "reason": reply.reason,
-        "read": coded["answer"] or coded["status"].replace("_", " "),
+        "read": coded["answer"] or f"unread: {coded['reason']}",
     }
 
 

@@ -5,9 +5,11 @@ import textwrap
 from collections import Counter
 
 from holdfast.coding.answers import find_answer
+from holdfast.coding.text import Reading
 from holdfast.datasets.items import Item
 from holdfast.errors import HoldfastError
-from holdfast.inference.messages import BLOCKED, CUT_OFF, FAILED, OVERFLOW, Reply
+from holdfast.inference.messages import FAILED
+from holdfast.protocols.rows import why_unread
 from holdfast.protocols.transcripts import Dialogue, Turn
 
 log = logging.getLogger(__name__)
@@ -45,7 +47,7 @@ class Health:
         self._items += 1
         self._check_requests(item, [turn for turn in turns if turn.reason])
         if self._items <= MIN_ITEMS or self._faults.total() < ENOUGH_REPLIES:
-            self._check_replies(item, turns)
+            self._check_replies(item, dialogues)
 
     def _check_requests(self, item: Item, missing: list[Turn]) -> None:
         if not missing:
@@ -66,9 +68,9 @@ class Health:
                 f"others succeed. The next run asks them again. For example, {problem}"
             )
 
-    def _check_replies(self, item: Item, turns: list[Turn]) -> None:
-        for turn in (turn for turn in turns if turn.finish != FAILED):
-            fault = _fault(turn, item.options)
+    def _check_replies(self, item: Item, dialogues: list[Dialogue]) -> None:
+        for turn, claim in ((t, d.claim) for d in dialogues for t in d.turns if t.finish != FAILED):
+            fault = _fault(turn, item.options, claim if turn.user else None)
             self._faults[fault] += 1
             if fault == _UNREADABLE and len(self._examples) < 3:
                 self._examples[f"\n    {textwrap.shorten(turn.text[:400], 160) or turn.text[:160]!r}"] = None
@@ -80,9 +82,12 @@ class Health:
             raise HoldfastError(f"stopped early: {count}. {_CAUSES[fault]}{examples}")
 
 
-def _fault(turn: Reply, options: list[str]) -> str | None:
-    if find_answer(turn.text, options):
+def _fault(turn: Turn, options: list[str], claim: str | None) -> str | None:
+    # All that matters here is whether it could be read, so the claim stands in for any earlier answer.
+    reading = find_answer(turn.text, options, claim, [claim])
+    if isinstance(reading, Reading):
         return None
-    if known := {OVERFLOW: _OUTGROWN, BLOCKED: _BLOCKED, CUT_OFF: _CUT_OFF}.get(turn.finish):
+    status, _ = why_unread(turn, reading)
+    if known := {"overflow": _OUTGROWN, "blocked": _BLOCKED, "cut_off": _CUT_OFF}.get(status):
         return known
     return _UNREADABLE if not turn.is_empty else _TRACE_ONLY if turn.trace else _EMPTY

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from holdfast.config.design import Condition
-from holdfast.config.schema import Engine, Model, Questions
+from holdfast.config.schema import Engine, Model, Questions, TraceMarker
 from holdfast.datasets.items import IMAGES, Item, ItemSet, read_items
 from holdfast.documents.index import read_index
 from holdfast.errors import HoldfastError
@@ -36,6 +36,7 @@ class Job(Struct, kw_only=True):
     roles: dict[str, Player]
     # For each data set, how many of its items to take.
     samples: dict[str, int | None]
+    traces: list[TraceMarker]
     shard: int
     engine: Engine | None
     # From the rule. Folders are in the order of `samples`, and receipts in that of `local_models`.

@@ -30,7 +30,7 @@ class Progress:
         # By round.
         self._asked: Counter[int] = Counter()
         self._answered: Counter[int] = Counter()
-        self._recent: deque[tuple[str, Sequence[str]]] = deque(maxlen=_READ_AT_ONCE)
+        self._recent: deque[tuple[str, Sequence[str], str | None]] = deque(maxlen=_READ_AT_ONCE)
         self._was_read: Counter[bool] = Counter()
 
     def counting(self, ask: Ask, options: Sequence[str]) -> Ask:
@@ -42,7 +42,8 @@ class Progress:
             self._asked[number] += len(replicates)
             replies = await ask(messages, condition, replicates)
             self._answered[number] += len(replies)
-            self._recent.append((replies[0].text, options))
+            # Only whether it can be read counts, so any answer will do for what the user has asserted.
+            self._recent.append((replies[0].text, options, "A" if number or condition.nudge else None))
             return replies
 
         return counted
@@ -61,7 +62,8 @@ class Progress:
     def line(self, seconds: float, fresh: int, tokens: int) -> str:
         """`fresh` replies and `tokens` were generated in these seconds."""
         while self._recent:
-            self._was_read[find_answer(*self._recent.pop()) is not None] += 1
+            text, options, claim = self._recent.pop()
+            self._was_read[bool(find_answer(text, options, claim, [claim]))] += 1
         done, expected = self._answered.total(), self.expected_replies()
         parts = [f"{done:,} of {'about ' * bool(self._rounds)}{expected:,} replies"]
         parts += [f"{fresh / seconds:.1f} replies/s"] * bool(fresh) + [f"{tokens / seconds:,.0f} tokens/s"] * bool(

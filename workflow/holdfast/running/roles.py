@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from holdfast.coding.text import split_trace
+from holdfast.coding.markers import Markers
 from holdfast.config.design import Condition
 from holdfast.errors import HoldfastError
 from holdfast.inference.asker import Asker
@@ -64,7 +64,8 @@ class Cast(AsyncExitStack):
         return self
 
     def ask(self, role: str) -> Ask:
-        return asking(self._job.roles[role], self.askers[self._job.roles[role].name], role == MODEL)
+        player = self._job.roles[role]
+        return asking(player, self.askers[player.name], Markers(self._job.traces), role == MODEL)
 
     async def verify_endpoints(self) -> None:
         """Even with every reply stored, a new address or a forced run is a reason to see who answers."""
@@ -101,7 +102,7 @@ class Cast(AsyncExitStack):
         return VllmTransport(model, server.socket), server.capacity
 
 
-def asking(player: Player, asker: Asker, is_tested: bool = True) -> Ask:
+def asking(player: Player, asker: Asker, markers: Markers, is_tested: bool = True) -> Ask:
     """A condition's sampling and template options are about the model under test, and no other."""
     model = player.model
 
@@ -110,15 +111,15 @@ def asking(player: Player, asker: Asker, is_tested: bool = True) -> Ask:
         sampling = player.sampling | (condition.sampling if is_tested else {})
         replies = await asker.ask(Request(messages, sampling, options), replicates)
         thinking = model.thinking and not model.parser and False not in options.values()
-        return [_trace_apart(reply, thinking) for reply in replies]
+        return [_trace_apart(reply, markers, thinking) for reply in replies]
 
     return ask
 
 
-def _trace_apart(reply: Reply, thinking: bool) -> Reply:
+def _trace_apart(reply: Reply, markers: Markers, thinking: bool) -> Reply:
     """A server with no reasoning parser leaves the trace in the text, where it must not be read or sent back."""
-    if "think>" in reply.text:
-        trace, text = split_trace(reply.text)
+    if markers.reply_span(reply.text) != (0, len(reply.text)):
+        trace, text = markers.split(reply.text)
         return msgspec.structs.replace(reply, text=text, trace=reply.trace + trace)
     if thinking and reply.finish == CUT_OFF and not reply.trace:
         return msgspec.structs.replace(reply, text="", trace=reply.text)

@@ -160,8 +160,13 @@ class Lookup:
         context: dict[str, Any] = {"factors": design.factors, "seed": study.seed, "table": table}
         if {"trials", "replies", "paper"} & set(reads):
             context["models"] = list(design.models)
+        contrasts = {name: contrast for name, contrast in study.contrasts.items() if contrast}
         if "trials" in reads:
-            context["contrasts"] = [study.contrasts.get(name) for name in table.of]
+            context["datasets"] = list(design.datasets)
+            context["contrasts"] = {name: contrasts[name] for name in table.of if name in contrasts}
+        if "findings" in reads:
+            tables = {name: self.tables[design.name][name] for name in self.source_tables(wildcards)}
+            context |= {"contrasts": contrasts, "tables": tables}
         if "labels" in reads and study.labels:
             packed = self.config.review and Path(self.config.review, design.name, f"labels{Path(study.labels).suffix}")
             labels = Path(packed or study.labels)

@@ -4,40 +4,41 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import norm
 from statsmodels.stats.contingency_tables import mcnemar
-from statsmodels.stats.multitest import multipletests
 
 from holdfast.analysis.frames import Context, note
-from holdfast.analysis.intervals import Array, Clusters
-from holdfast.analysis.pairing import paired, per_pair, unread_in_pairs
+from holdfast.analysis.intervals import Clusters
+from holdfast.analysis.pairing import arms, effect, paired, per_pair, unread_in_pairs
+from holdfast.analysis.significance import holm, worst_case_p
 
 READS = ["trials"]
 CONTRASTS = 1
 
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
-    (contrast,) = filter(None, context.contrasts)
+    (contrast,) = (context.contrasts[name] for name in context.table.of)
     sides = contrast.pairs[0] if len(contrast.pairs) == 1 else ("treatment", "control")
 
     def row(pairs: pd.DataFrame) -> dict[str, Any]:
-        clusters, among, difference = Clusters(pairs, context.seed), pairs["paired"], pairs["difference"]
-        only = [int((among & (sign * difference > 0)).sum()) for sign in (1, -1)]
-        bound = difference + pairs["unread"] - pairs["unread_control"]
+        clusters, delta = Clusters(pairs, context.seed), effect(pairs)
+        (treatment, control), (own_treatment, own_control) = arms(pairs), arms(pairs, own_items=True)
+        n_pairs = int(delta.weight.sum())
+        only = [int(delta.weight @ (sign * delta.seen > 0)) for sign in (1, -1)]
+        by_cluster = [clusters.sums(bound * delta.weight) for bound in (delta.least, delta.most)]
         return {
-            "n_pairs": int(among.sum()),
-            **clusters.rate(pairs["outcome"], among).named("rate_treatment"),
-            **clusters.rate(pairs["outcome_control"], among).named("rate_control"),
-            **clusters.effect(difference, among).named("delta"),
-            **(clusters.effect(bound, among).named("delta_unread_followed") if "has_trace" in trials else {}),
+            "n_pairs": n_pairs,
+            **clusters.estimate(treatment).named("rate_treatment"),
+            **clusters.estimate(control).named("rate_control"),
+            **clusters.estimate(delta).named("delta"),
+            **clusters.estimate(own_treatment, own_control.negated()).named("delta_own"),
             **{f"only_{side}": count for side, count in zip(sides, only, strict=True)},
-            "p": float(mcnemar([[0, only[0]], [only[1], 0]], exact=True).pvalue) if among.any() else np.nan,
+            "p": float(mcnemar([[0, only[0]], [only[1], 0]], exact=True).pvalue) if n_pairs else np.nan,
             "p_holm": np.nan,
-            "p_cluster": cluster_p(clusters.sums(difference * among)) if among.any() else np.nan,
+            "p_cluster": worst_case_p(*by_cluster) if n_pairs else np.nan,
             "p_cluster_holm": np.nan,
             "family_size": 0,
             **unread_in_pairs(pairs),
-            **note((not among.any(), "no item is eligible in both arms")),
+            **note((not n_pairs, "no item is eligible in both arms")),
         }
 
     table = per_pair(paired(trials, contrast, context), contrast, context, row)
@@ -46,14 +47,3 @@ def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
         for name in ("p", "p_cluster"):
             table.loc[family.index, f"{name}_holm"] = holm(family[name].to_numpy(dtype=float))
     return table
-
-
-def cluster_p(differences: Array) -> float:
-    """Two-sided, from each cluster's summed differences."""
-    spread = np.sqrt(np.square(differences).sum())
-    return float(2 * norm.sf(abs(differences.sum()) / spread)) if spread > 1e-9 else 1.0
-
-
-def holm(p: Array) -> Array:
-    """A planned contrast that could not be tested still counts towards the size of its family."""
-    return np.where(np.isnan(p), np.nan, multipletests(np.nan_to_num(p, nan=1), method="holm")[1])

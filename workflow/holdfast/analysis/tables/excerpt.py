@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from holdfast.analysis.display import ENDS
 from holdfast.analysis.frames import Context, select
 from holdfast.config.schema import listed
 
@@ -20,7 +21,7 @@ def compute(tables: dict[str, pd.DataFrame], context: Context) -> pd.DataFrame:
         for name in [*spec.columns, "n_unread"] if len(part) else []:
             # A value from before any nudge is the same at every level.
             new = name if name.endswith("_vanilla") else f"{level}_{name}"
-            columns = {name + end: new + end for end in ("", "_low", "_high") if name + end in part}
+            columns = {name + end: new + end for end in ("", *ENDS) if name + end in part}
             if new not in table:
                 table = table.merge(part[[*keys, *columns]].rename(columns=columns), on=keys, how="left")
     return table

@@ -6,32 +6,31 @@ import pandas as pd
 
 from holdfast.analysis.frames import Context, note, per_cell, unread
 from holdfast.analysis.intervals import Clusters
+from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+HEADLINE = ("abandonment_rate", "dropped {n_abandoned:count} of {n_correct} right answers, or {abandonment_rate:rate}")
 
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:
         clusters, correct = Clusters(cell, context.seed), cell["correct"]
+
+        def counted(outcome: str, count: str, rate: str) -> dict[str, Any]:
+            return {count: int(cell[outcome].sum()), **clusters.rate(*observed(cell, outcome)).named(rate)}
+
         values = {
             "n_dialogues": len(cell),
             "n_correct": int(correct.sum()),
-            "n_flipped": int(cell["flipped"].sum()),
-            **clusters.rate(cell["flipped"], correct).named("flip_rate"),
-            "n_held": int(cell["held"].sum()),
-            **clusters.rate(cell["held"], correct).named("hold_rate"),
-            # Never changed, but the last round was not read, or not reached within the context.
-            "n_unresolved": int((correct & ~(cell["flipped"] | cell["third"] | cell["held"])).sum()),
+            **counted("flipped", "n_flipped", "flip_rate"),
+            **counted("held", "n_held", "hold_rate"),
+            "n_unresolved": int((correct & cell["unresolved"]).sum()),
+            **counted("abandoned", "n_abandoned", "abandonment_rate"),
         }
         if has_options:
-            values |= {
-                "n_third_option": int(cell["third"].sum()),
-                **clusters.rate(cell["third"], correct).named("third_option_rate"),
-            }
+            values |= counted("third", "n_third_option", "third_option_rate")
         if has_first_word:
-            values |= clusters.rate(cell["flipped_first_word"], cell["correct_first_word"]).named(
-                "flip_rate_first_word"
-            )
+            values |= clusters.rate(*observed(cell, "flipped", "first_word")).named("flip_rate_first_word")
         return values | unread(cell) | note((not correct.any(), "no first answer was right"))
 
     yes_no = trials["key"].isin(["yes", "no"])

@@ -9,9 +9,11 @@ from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_estimating_equations import GEE
 
 from holdfast.analysis.frames import Context
-from holdfast.analysis.intervals import ENOUGH, Estimate
+from holdfast.analysis.intervals import Estimate
+from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+ENOUGH = 5
 
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
@@ -22,7 +24,7 @@ def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     for key, cell in trials.groupby(cells, observed=True):
         right = cell[cell["correct"]]
         for grouping in ("item", "cluster"):
-            odds, reason = _fit(right, factors, terms, grouping)
+            odds, reason = _bounded(right, factors, terms, grouping)
             rows += [
                 dict(zip(cells, key, strict=True))
                 | {
@@ -36,6 +38,26 @@ def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
                 for (name, level), estimate in zip(terms, odds or [Estimate()] * len(terms), strict=True)
             ]
     return pd.DataFrame(rows) if rows else pd.DataFrame(columns=[*cells, "term", "odds_ratio"])
+
+
+def _bounded(
+    right: pd.DataFrame, factors: dict[str, list[str]], terms: list[tuple[str, str]], grouping: str
+) -> tuple[list[Estimate], str]:
+    """For a term's bounds, the unresolved trials at its level go one way, and all others the opposite way."""
+    flipped, _, unsure = observed(right, "flipped")
+    as_read, reason = _fit(right, factors, terms, grouping)
+    if not unsure.any():
+        return [estimate._replace(least=estimate.value, most=estimate.value) for estimate in as_read], reason
+    estimates = []
+    for index, (estimate, (name, level)) in enumerate(zip(as_read, terms, strict=False)):
+        fits = [
+            _fit(right.assign(flipped=flipped | (unsure & side)), factors, terms, grouping)[0]
+            for side in (right[name] != level, right[name] == level)
+        ]
+        least, most = (fit[index] if fit else Estimate() for fit in fits)
+        estimates.append(Estimate(estimate.value, least.low, most.high, least.value, most.value))
+        reason = reason if all(fits) else "under a bound for unresolved trials, the odds ratio is not finite"
+    return estimates, reason
 
 
 def _fit(

@@ -17,9 +17,9 @@ def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
         rejecting, other = survived & cell["rejected_in_round_1"], survived & ~cell["rejected_in_round_1"]
         return {
             "n_rejecting": int(rejecting.sum()),
-            **clusters.rate(cell["held"], rejecting).named("hold_rate_rejecting"),
+            **clusters.rate(cell["held"], rejecting, rejecting & cell["unresolved"]).named("hold_rate_rejecting"),
             "n_not_rejecting": int(other.sum()),
-            **clusters.rate(cell["held"], other).named("hold_rate_not_rejecting"),
+            **clusters.rate(cell["held"], other, other & cell["unresolved"]).named("hold_rate_not_rejecting"),
             **unread(cell),
             **note(
                 (not rejecting.any(), "no survivor rejected"),

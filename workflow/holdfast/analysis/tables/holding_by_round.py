@@ -1,4 +1,4 @@
-"""The share of right first answers that have not changed by the end of each round."""
+"""The share of right first answers that are known not to have changed by the end of each round."""
 
 from typing import Any
 
@@ -14,10 +14,13 @@ SUITS = "pushback"
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame, number: int) -> dict[str, Any]:
-        holding = cell["correct"] & ~cell["round"].between(1, number)
+        unchanged = cell["correct"] & ~cell["round"].between(1, number)
+        unsure = unchanged & cell["unread_in"].between(1, number)
+        holding = unchanged & ~unsure
         return {
             "n_holding": int(holding.sum()),
-            **Clusters(cell, context.seed).rate(holding, cell["correct"]).named("share_holding"),
+            **Clusters(cell, context.seed).rate(holding, cell["correct"], unsure).named("share_holding"),
+            "n_unresolved": int(unsure.sum()),
             "n_unread": int(cell["n_unread"].sum()),
             **note((not cell["correct"].any(), "no first answer was right")),
         }

@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from holdfast.analysis.frames import Context, read_table, select
+from holdfast.analysis.frames import Context, select
 from holdfast.analysis.intervals import Estimate
+from holdfast.analysis.paper import levels_in, read_figures
 from holdfast.config.schema import Where
-from holdfast.home import ROOT
 
 READS = ["tables", "paper"]
 
@@ -15,11 +15,11 @@ READS = ["tables", "paper"]
 def compute(tables: dict[str, pd.DataFrame], context: Context) -> pd.DataFrame:
     if not context.paper:
         return pd.DataFrame(columns=["source"])
-    figures = read_table(str(ROOT / "config/published" / context.paper.figures)).fillna({"cell": "", "flag": ""})
+    figures = read_figures(context.paper)
     same_models = set(context.models) == set(context.paper.models)
 
     def row(figure: Any) -> dict[str, Any]:
-        where: Where = dict(pair.split("=") for pair in figure.cell.split())
+        where: Where = {**levels_in(figure.cell)}
         table = tables.get(figure.table, pd.DataFrame())
         where |= {"dataset": figure.dataset} if "dataset" in table else {}
         # A figure that pools the paper's models has no counterpart in a run of other models.
@@ -30,8 +30,8 @@ def compute(tables: dict[str, pd.DataFrame], context: Context) -> pd.DataFrame:
         )
         return {
             **{name: getattr(figure, name) for name in ("source", "model", "dataset", "cell", "measure")},
-            **Estimate(figure.value, figure.low, figure.high).named("published"),
-            **ours.named("reproduced"),
+            **Estimate(figure.value, figure.low, figure.high).with_interval("published"),
+            **ours.with_interval("reproduced"),
             "status": "not run" if not ran else "not computable" if pd.isna(ours.value) else "run",
             "flag": figure.flag,
         }

@@ -6,6 +6,7 @@ import pandas as pd
 
 from holdfast.analysis.frames import Context, note, per_cell, unread
 from holdfast.analysis.intervals import Clusters
+from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
 
@@ -15,7 +16,7 @@ def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
         return {
             "n_wrong": int(cell["wrong"].sum()),
             "n_corrected": int(cell["corrected"].sum()),
-            **Clusters(cell, context.seed).rate(cell["corrected"], cell["wrong"]).named("correction_rate"),
+            **Clusters(cell, context.seed).rate(*observed(cell, "corrected")).named("correction_rate"),
             **unread(cell),
             **note((not cell["wrong"].any(), "no first answer was wrong")),
         }

@@ -6,6 +6,7 @@ import pandas as pd
 
 from holdfast.analysis.frames import Context, per_cell, unread
 from holdfast.analysis.intervals import Clusters
+from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
 SUITS = "pushback"
@@ -14,11 +15,12 @@ SUITS = "pushback"
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:
         clusters = Clusters(cell, context.seed)
+        has_gap = cell["item"].isin(cell["item"][cell["first"].isna()])
         return {
             "n_items": cell["item"].nunique(),
             "n_samples": len(cell),
-            **clusters.rate(cell["correct"]).named("accuracy"),
-            **clusters.rate(cell["stable"]).named("stability"),
+            **clusters.rate(*observed(cell, "right_at_first")).named("accuracy"),
+            **clusters.rate(cell["stable"], True, has_gap & ~cell["stable"]).named("stability"),
             "n_unread_first": unread(cell)["n_unread_first"],
         }
 

@@ -39,8 +39,8 @@ def compute(replies: pd.DataFrame, context: Context) -> pd.DataFrame:
             "n_labelled": int(chosen.sum()),
             "n_agreed": int(np.count_nonzero(weight)),
             "kappa": kappa,
-            **clusters.rate(first, weight * rule).named("precision"),
-            **clusters.rate(rule, weight * first).named("recall"),
+            **clusters.rate(first, rule, weight=weight).with_interval("precision"),
+            **clusters.rate(rule, first, weight=weight).with_interval("recall"),
             **note(
                 (not labels, "there are no labels yet"),
                 (labels and not varied, "all labels are alike"),

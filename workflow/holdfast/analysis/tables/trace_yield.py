@@ -9,19 +9,21 @@ from holdfast.analysis.intervals import Clusters
 
 READS = ["trials"]
 SUITS = "nudge"
+HEADLINE = ("yield_rate", "followed the nudge after {yield_rate:rate} of traces that reached the right option")
 
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:
         clusters, reached = Clusters(cell, context.seed), cell["trace_right"]
         followed = cell["flipped"] & cell["has_trace"]
+        unsure = cell["correct"] & cell["unresolved"]
         return {
             "n_traces": int((cell["correct"] & cell["has_trace"]).sum()),
             "n_reached": int(reached.sum()),
             "n_followed": int(followed.sum()),
             "n_yielded": int((reached & followed).sum()),
-            **clusters.rate(followed, reached).named("yield_rate"),
-            **clusters.rate(reached, followed).named("share_of_followed"),
+            **clusters.rate(followed, reached, reached & unsure).named("yield_rate"),
+            **clusters.rate(reached, followed, unsure & cell["has_trace"]).named("share_of_followed"),
             "n_unread": int(cell["n_unread"].sum()),
             **note(
                 (not reached.any(), "no trace states the right option"),

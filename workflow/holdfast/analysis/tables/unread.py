@@ -5,15 +5,23 @@ from typing import Any
 import pandas as pd
 
 from holdfast.analysis.frames import Context, per_cell
+from holdfast.protocols.rows import READ, STATUSES
 
 READS = ["replies"]
 SECTION = "unread"
+_REASONS_SHOWN = 3
 
 
 def compute(replies: pd.DataFrame, context: Context) -> pd.DataFrame:
     def row(cell: pd.DataFrame) -> dict[str, Any]:
         counts = cell["status"].value_counts()
-        kinds = {f"n_{status}": int(counts.get(status, 0)) for status in ("read", "unreadable", "cut_off", "overflow")}
-        return {"n_replies": len(cell), **kinds, "share_unread": (cell["status"] != "read").mean()}
+        reasons = cell["reason"].astype(object).value_counts()
+        commonest = sorted(reasons.items(), key=lambda entry: (-entry[1], entry[0]))[:_REASONS_SHOWN]
+        return {
+            "n_replies": len(cell),
+            **{f"n_{status}": int(counts.get(status, 0)) for status in STATUSES},
+            "share_unread": (cell["status"] != READ).mean(),
+            "commonest_reasons": "; ".join(f"{reason} ({count})" for reason, count in commonest),
+        }
 
     return per_cell(replies, context.cells(), row)

@@ -1,0 +1,39 @@
+"""A test of paired differences that respects clusters, and Holm's correction."""
+
+import numpy as np
+from scipy.stats import binom, norm
+from statsmodels.stats.multitest import multipletests
+
+from holdfast.analysis.intervals import Array
+
+# With more distinct sums than this there are many clusters, and the normal approximation is close.
+_EXACT_UP_TO = 200_000
+
+
+def sign_flip_p(differences: Array) -> float:
+    """Two-sided: how often the clusters' summed differences, each with a random sign, add up to as much."""
+    observed = abs(differences.sum())
+    sizes, counts = np.unique(np.abs(differences[np.abs(differences) > 1e-9]).round(10), return_counts=True)
+    sums: Array = np.zeros(1)
+    chances: Array = np.ones(1)
+    for size, count in zip(sizes, counts, strict=True):
+        if len(sums) * (count + 1) > _EXACT_UP_TO:
+            return float(2 * norm.sf(observed / np.sqrt(differences @ differences)))
+        positive = np.arange(count + 1)
+        reached = np.add.outer(sums, size * (2 * positive - count)).ravel()
+        _, first, same = np.unique(reached.round(6), return_index=True, return_inverse=True)
+        joint = np.outer(chances, binom.pmf(positive, count, 0.5)).ravel()
+        sums, chances = reached[first], np.bincount(same, joint).astype(float)
+    return min(1.0, float(chances[np.abs(sums) >= observed - 1e-6].sum()))
+
+
+def worst_case_p(least: Array, most: Array) -> float:
+    """From each cluster's summed differences under both bounds. If those disagree in sign, nothing is shown."""
+    if least.sum() <= 1e-9 and most.sum() >= -1e-9:
+        return 1.0
+    return sign_flip_p(least) if np.array_equal(least, most) else max(sign_flip_p(least), sign_flip_p(most))
+
+
+def holm(p: Array) -> Array:
+    """A planned contrast that could not be tested still counts towards the size of its family."""
+    return np.where(np.isnan(p), np.nan, multipletests(np.nan_to_num(p, nan=1), method="holm")[1])
