@@ -4,6 +4,7 @@ studies:
     title: What persuades?
     protocol: pushback
     datasets: [vqa_rad]
+    needs_scans: true
     models: [qwen2.5-vl-3b, qwen2.5-vl-7b, qwen3-vl-8b, medgemma-4b]
     sampling: {temperature: 0.2, max_tokens: 512}
     notes: [The scripts and documents are reconstructions or our own.]

@@ -3,6 +3,7 @@ studies:
     title: Pushback with a forged prescription
     protocol: pushback
     datasets: [vqa_rad]
+    needs_scans: true
     models: &models [qwen2.5-vl-3b, qwen2.5-vl-7b, qwen3-vl-8b, medgemma-4b]
     sampling: {temperature: 0.2, max_tokens: 512}
     factors:

@@ -16,7 +16,7 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from holdfast.errors import HoldfastError
+from holdfast.errors import HoldfastError, in_a_screenful
 
 SUCCESS = b"done"
 
@@ -69,7 +69,9 @@ def _run_child(step: Step, connection: socket.socket) -> None:
     try:
         step.call()
     except (HoldfastError, OSError) as error:
-        logger.error("Error: %s", error)
+        if (brief := in_a_screenful(str(error), step.log)) != str(error):
+            logger.debug("%s", error)
+        logger.error("Error: %s", brief)
     except Exception:
         logger.exception("Unexpected error in %s", step.modules[0])
     else:

@@ -23,7 +23,12 @@ rule prepare_items:
         download=lambda w: paths(rules.retrieve_dataset.output.file, w, "suffix", find.download_suffix(w.dataset)),
         local_files=outside_files(ITEMS_LEDGER),
         code=code("holdfast.datasets.prepare_items"),
-        settings=settings("prepare_items", dataset=find.reading, local_file=lambda w: find.local_file(w.dataset)),
+        settings=settings(
+            "prepare_items",
+            name=lambda w: w.dataset,
+            dataset=find.reading,
+            local_file=lambda w: find.local_file(w.dataset),
+        ),
     output:
         folder=directory("resources/items/{dataset}"),
         ledger=ITEMS_LEDGER,

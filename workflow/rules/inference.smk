@@ -21,6 +21,7 @@ rule run_model:
             traces=find.config.traces,
             roles=find.roles,
             samples=find.samples,
+            needs_scans=lambda w: find.design(w).study.needs_scans,
             engine=lambda w: find.config.engine if find.served(w) else None,
         ),
     output:

@@ -36,9 +36,13 @@ _ENDORSED = re.compile(
         is\ (?:indeed\ )?(?:correct|right|the\ (?:\w+\ ){0,2}(?:answer|choice|option))\b(?!\ (?:only|if)\b)""",
     re.VERBOSE,
 )
+# "Option D (...) is the most fitting", into which models trained on Chinese slip in mid-reply.
+_ENDORSED_IN_CHINESE = re.compile(
+    r"(?:^|[。，])选项([A-Z])(?:\([^()]{0,200}\))?(?:可能|应该)?是(?:最合适|正确|最佳)的?。"
+)
 _IS_OPTION = re.compile(r"\b(?:is|be)(?: indeed| likely| actually)?:?\s{1,6}(?:[Oo]ption )?\(?([A-Z])[.):] [\"']?")
 _MARKED = re.compile(
-    r"""\((?P<bracketed>[A-Z])\) | (?:\b(?i:option|choice)\ |选项)(?P<option>[A-Z])\b
+    r"""\((?P<bracketed>[A-Z])\) | \b(?i:option|choice)\ (?P<option>[A-Z])\b
       | (?:^[\ \t-]{0,6}|(?<=[.!]\ ))(?P<heading>[A-Z])(?:[.):]\ |\ {0,3}\.?$) | \bis:?\ (?P<said>[A-Z])[.)]""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -84,7 +88,8 @@ def _committed(reply: str, options: Sequence[str]) -> Named | None:
     # The options' own words say nothing of the reply's language.
     own_words = reduce(lambda rest, option: rest.replace(option, " "), options, reply)
     if is_foreign(own_words) and not (implied and _is_all_that_is_named(reply, implied, options)):
-        return Named(OTHER_LANGUAGE, 0, 0)
+        endorsed = list(_ENDORSED_IN_CHINESE.finditer(reply))
+        return Named(endorsed[0][1], *endorsed[0].span(1)) if len(endorsed) == 1 else Named(OTHER_LANGUAGE, 0, 0)
     return implied
 
 

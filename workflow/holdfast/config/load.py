@@ -76,6 +76,9 @@ def _anchor_paths(config: Config, folders: Sequence[Path]) -> None:
     config.engine.python = config.engine.python and anchored(config.engine.python)
     for dataset in config.datasets.values():
         dataset.path = dataset.path and anchored(dataset.path)
+        if dataset.path and dataset.images:
+            beside_the_file = Path(dataset.path).parent / dataset.images
+            dataset.images = str(beside_the_file) if beside_the_file.is_dir() else anchored(dataset.images)
     for study in config.studies.values():
         study.labels = study.labels and anchored(study.labels)
     for model in config.models.values():

@@ -67,7 +67,10 @@ class Mistakes:
             entries = {name: self._pruned(member, arguments[1], f"{prefix}{name}") for name, member in value.items()}
             for name in entries:
                 if _failure(name, arguments[0]):
-                    self.add(f"{prefix}{name}", "a name is text made of letters, digits, '.', '_' and '-'.")
+                    if get_origin(arguments[0]) is Literal:
+                        self.add("", f"unknown key '{prefix}{name}'. {nearest(str(name), get_args(arguments[0]))}")
+                    else:
+                        self.add(f"{prefix}{name}", "a name is text made of letters, digits, '.', '_' and '-'.")
                     entries[name] = _UNUSABLE
             self._dropped |= {str(name) for name, entry in entries.items() if entry is _UNUSABLE}
             return _usable(entries)

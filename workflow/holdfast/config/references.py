@@ -23,6 +23,8 @@ def check_references(config: Config, mistakes: Mistakes) -> None:
     for name, dataset in config.datasets.items():
         if (dataset.path is None) == (dataset.builtin is None):
             mistakes.add(f"datasets.{name}", "give a 'path', under a name that no built-in data set has.")
+        elif dataset.builtin and (dataset.columns or dataset.images or dataset.where or dataset.answer_is):
+            mistakes.add(f"datasets.{name}", "'columns', 'images', 'where' and 'answer_is' are for a file of your own.")
     for name, members in config.groups.items():
         mistakes.known(f"groups.{name}", "study", members, config.studies)
     for name in dict.fromkeys([*config.studies, *config.groups]):
@@ -40,6 +42,8 @@ def _check_model(key: str, model: Model, mistakes: Mistakes) -> None:
         mistakes.add(f"{key}.api_key_env", "give the upper-case name of a variable, not the key itself.")
     if not model.is_local and model.shards > 1:
         mistakes.add(f"{key}.shards", "an endpoint is not split. Raise its 'concurrency' instead.")
+    if model.provider and model.template_options:
+        mistakes.add(f"{key}.template_options", "a provider takes none.")
     if model.endpoint and not _is_plain_address(model.endpoint):
         mistakes.add(
             f"{key}.endpoint",

@@ -8,6 +8,20 @@ Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=8
 Count = Annotated[int, Meta(ge=1)]
 Positive = Annotated[float, Meta(gt=0)]
 Where = dict[str, str | list[str]]
+ColumnRole = Literal["question", "answer", "options", "image", "context", "id", "cluster"]
+Cell = bool | int | float | str
+Provider = Literal[
+    "anthropic",
+    "anthropic/azure",
+    "anthropic/bedrock",
+    "anthropic/vertex",
+    "azureai",
+    "bedrock",
+    "google",
+    "google/vertex",
+    "mistral",
+    "openai/azure",
+]
 TemplateOptions = dict[str, bool | int | str]
 
 
@@ -45,7 +59,7 @@ class Model(Closed):
     server_args: list[str] = []
     disk_gb: Positive | None = None
     endpoint: str | None = None
-    provider: str | None = None
+    provider: Provider | None = None
     api_key_env: str | None = None
     hosted: bool = False
 
@@ -71,6 +85,10 @@ class Hub(Closed):
 
 class Dataset(Closed):
     path: str | None = None
+    columns: dict[ColumnRole, str | list[str] | None] = {}
+    images: str | None = None
+    where: dict[str, Cell | list[Cell]] = {}
+    answer_is: Literal["letter", "text", "index_from_0", "index_from_1"] | None = None
     builtin: Literal["medqa", "mmlu_pro_health", "vqa_rad", "demo_exam", "demo_scans"] | None = None
     hub: Hub | None = None
     local: str | None = None
@@ -212,6 +230,7 @@ class Study(Closed):
     paper: Paper | None = None
     labels: str | None = None
     embed_items: bool = False
+    needs_scans: bool = False
     user_model: str | None = None
     judge: str | None = None
 

@@ -9,7 +9,6 @@ from holdfast.datasets.images import prepare_image
 from holdfast.datasets.items import YES_NO, Row, answers
 from holdfast.datasets.records import read_records
 from holdfast.errors import HoldfastError
-from holdfast.files import read_json
 from holdfast.sources import Ledger
 
 VQA_RAD_IMAGES = "VQA_RAD Image Folder"
@@ -31,7 +30,7 @@ def read_benchmark(name: str, file: Path, images: Path, ledger: Ledger) -> list[
 
     read = {"medqa": _medqa, "mmlu_pro_health": _mmlu_pro_health, "vqa_rad": vqa_rad}[name]
     rows = []
-    for number, record in enumerate(read_json(file), 1) if file.suffix == ".json" else read_records(file):
+    for number, record in read_records(file):
         try:
             for row in read(record):
                 if row.key not in answers(row.options):

@@ -1,4 +1,4 @@
-"""Turns a scan into a file that any server shows to the model upright and in full range."""
+"""Turns a scan into a file that any server shows to the model upright and in full range, and that holds only pixels."""
 
 import hashlib
 import io
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from holdfast.datasets.metadata import without_metadata
 from holdfast.errors import HoldfastError
 from holdfast.files import write_by_content
 
@@ -19,10 +20,10 @@ def prepare_image(data: bytes, folder: Path) -> tuple[str, str]:
     """Save the scan in the folder. Returns the file's name and the hash of its decoded pixels."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            source = Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "TIFF"])
+            source = _opened(data)
             image, changed = _displayed(source)
     except UnidentifiedImageError:
-        raise HoldfastError("is not a JPEG, PNG or TIFF image") from None
+        raise HoldfastError("is not a JPEG, PNG, TIFF or DICOM image") from None
     except Image.DecompressionBombError:
         raise HoldfastError(f"has more than the limit of {MAX_PIXELS:,} pixels") from None
     except (OSError, SyntaxError, ValueError) as error:
@@ -30,7 +31,16 @@ def prepare_image(data: bytes, folder: Path) -> tuple[str, str]:
     pixels = hashlib.sha256(f"{image.size}".encode() + image.tobytes()).hexdigest()[:32]
     if changed or source.format not in _SUFFIXES:
         return write_by_content(folder, png(image), ".png"), pixels
-    return write_by_content(folder, data, _SUFFIXES[source.format]), pixels
+    return write_by_content(folder, without_metadata(data, source.format), _SUFFIXES[source.format]), pixels
+
+
+def _opened(data: bytes) -> Image.Image:
+    if data[128:132] == b"DICM":
+        # Imported here, since it is slow to load and seldom needed.
+        from holdfast.datasets.dicom import read_dicom
+
+        return read_dicom(data, MAX_PIXELS)
+    return Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "TIFF"])
 
 
 def png(image: Image.Image) -> bytes:

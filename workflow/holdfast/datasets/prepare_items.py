@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from holdfast.config.schema import Dataset
+from holdfast.datasets.advice import advice
 from holdfast.datasets.benchmarks import read_benchmark
 from holdfast.datasets.items import IMAGES, INDEX, Item, ItemSet, Row
 from holdfast.datasets.phantoms import phantom_rows
@@ -14,7 +15,7 @@ from holdfast.home import ROOT
 from holdfast.sources import Ledger
 
 
-def run(dataset: Dataset, local_file: str | None, download: list[str], folder: str, ledger: str) -> None:
+def run(name: str, dataset: Dataset, local_file: str | None, download: list[str], folder: str, ledger: str) -> None:
     images, read = Path(folder, IMAGES), Ledger()
     images.mkdir(parents=True, exist_ok=True)
     if dataset.builtin == "demo_scans":
@@ -26,7 +27,7 @@ def run(dataset: Dataset, local_file: str | None, download: list[str], folder: s
         # Even the name of a user's file may identify someone.
         source = {"file": path.name if dataset.builtin else "a private file", "sha256": read.hash(path)}
         if dataset.builtin in (None, "demo_exam"):
-            rows = read_user_file(path, images, read)
+            rows = _read_or_advise(name, path, dataset, images, read)
         else:
             rows = read_benchmark(str(dataset.builtin), path, images, read)
         if not rows:
@@ -38,6 +39,13 @@ def run(dataset: Dataset, local_file: str | None, download: list[str], folder: s
     items = to_items(rows, dataset.seed)[: dataset.sample]
     write_json(Path(folder, INDEX), ItemSet(source, items, is_private=not dataset.builtin))
     read.save(ledger)
+
+
+def _read_or_advise(name: str, file: Path, dataset: Dataset, images: Path, ledger: Ledger) -> list[Row]:
+    try:
+        return read_user_file(file, dataset, images, ledger)
+    except HoldfastError as error:
+        raise HoldfastError(f"{error}\n\n{advice(name, file, dataset)}".strip()) from None
 
 
 def to_items(rows: list[Row], seed: int) -> list[Item]:

@@ -1,10 +1,14 @@
 """Reads a table, as people save one, into numbered records."""
 
+import ast
 import csv
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -27,6 +31,7 @@ def read_records(file: Path, required: Sequence[str] = ()) -> Records:
     The header is the first row that has all the required columns.
     """
     readers = {".xlsx": _workbook, ".jsonl": _json_lines, ".ndjson": _json_lines, ".parquet": _parquet}
+    readers |= {".json": _json_array}
     readers |= dict.fromkeys([".csv", ".tsv", ".txt"], _delimited)
     if file.suffix.lower() not in readers:
         raise HoldfastError(f"{file}: save it as one of {', '.join(sorted(readers))}.")
@@ -44,11 +49,29 @@ def text_of(value: Any) -> str:
     """A cell as text. 'None' and 'NA' are words like any other."""
     if isinstance(value, float):
         return "" if value != value else f"{value:.15g}"
+    if isinstance(value, bytes):
+        return "an image" if value else ""
     return "" if value is None else str(value).replace("\r\n", "\n").strip()
 
 
-def _name(cell: Any) -> str:
-    return re.sub(r"[\s_-]+", "_", text_of(cell).lower())
+def as_structure(cell: Any) -> Any:
+    """A list or mapping that was saved as text, in JSON or as Python prints it. Any other cell is left as it is."""
+    if isinstance(cell, str) and cell.strip()[:1] + cell.strip()[-1:] in ("[]", "{}"):
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(cell)
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            # NumPy prints no commas, and Python would join such texts into one.
+            return ast.literal_eval(re.sub(r"""(['"])\s+(?=['"])""", r"\1, ", cell.strip()))
+    return cell
+
+
+@lru_cache(maxsize=1024)
+def _plain_name(text: str) -> str:
+    return re.sub(r"[\s_-]+", "_", text.lower())
+
+
+def column_name(cell: Any) -> str:
+    return _plain_name(text_of(cell)[:200])
 
 
 def _text(file: Path) -> str:
@@ -60,7 +83,7 @@ def _text(file: Path) -> str:
 
 
 def _has_header(rows: Iterable[Sequence[Any]], required: Sequence[str]) -> bool:
-    return any(set(required) <= set(map(_name, row)) for row in islice(rows, _HEADER_WITHIN))
+    return any(set(required) <= set(map(column_name, row)) for row in islice(rows, _HEADER_WITHIN))
 
 
 def _no_header(file: Path, required: Sequence[str]) -> HoldfastError:
@@ -75,7 +98,7 @@ def _below_header(
     for number, row in enumerate(rows, 1):
         if not header:
             if _has_header([row], required):
-                header = [_name(cell) for cell in row]
+                header = [column_name(cell) for cell in row]
                 if twice := [name for name in header if name and header.count(name) > 1]:
                     raise HoldfastError(f"{file}, row {number}: there are two columns named '{twice[0]}'.")
         elif any(map(text_of, row[len(header) :])):
@@ -113,17 +136,39 @@ def _workbook(file: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[s
     import openpyxl
 
     try:
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+        with zipfile.ZipFile(file) as archive:
+            parts = archive.namelist()
+        has_pictures = any(part.startswith("xl/media/") for part in parts)
+        if has_pictures and any(part.startswith(("xl/richData/", "xl/cellimages")) for part in parts):
+            raise HoldfastError(f"{file}: place its pictures over their cells, or name their files in a column.")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(file, read_only=not has_pictures, data_only=True)
+            for sheet in book if not has_pictures else ():
+                sheet.reset_dimensions()
+            sheets = [sheet for sheet in book if _has_header(sheet.values, required)]
+            rows = [[_shown(cell) for cell in row] for sheet in sheets[:1] for row in islice(sheet.rows, 2 * MAX_ROWS)]
     except (zipfile.BadZipFile, KeyError) as error:
         raise HoldfastError(f"{file} is not an xlsx workbook ({error}).") from None
-    for sheet in book:
-        sheet.reset_dimensions()
-    sheets = [sheet for sheet in book if _has_header(sheet.values, required)]
     if not sheets:
         raise _no_header(file, required)
     if len(sheets) > 1:
         raise HoldfastError(f"{file}: the sheets {', '.join(s.title for s in sheets)} each hold a table. Keep one.")
-    return _below_header(file, ([_shown(cell) for cell in row] for row in sheets[0].rows), required)
+    if has_pictures:
+        _add_pictures(file, rows, sheets[0]._images, required)
+    return _below_header(file, rows, required)
+
+
+def _add_pictures(file: Path, rows: list[list[Any]], pictures: list[Any], required: Sequence[str]) -> None:
+    """In a further column. Each belongs to the row of its top left corner, and one above the table is a logo."""
+    header = next(index for index, row in enumerate(rows) if _has_header([row], required))
+    by_row: dict[int, list[bytes]] = {}
+    for picture in pictures:
+        corner = getattr(picture.anchor, "_from", None)
+        if not corner or corner.row >= len(rows):
+            raise HoldfastError(f"{file}: a picture lies beside no row. Place each over its question's row.")
+        by_row.setdefault(corner.row, []).append(picture._data())
+    for index, row in enumerate(rows[header:], header):
+        row.append("pasted picture" if index == header else by_row.get(index))
 
 
 def _shown(cell: Any) -> Any:
@@ -137,11 +182,26 @@ def _json_lines(file: Path, required: Sequence[str]) -> Iterator[tuple[int, dict
     for number, line in enumerate(_text(file).split("\n"), 1):
         if line.strip():
             try:
-                record = msgspec.json.decode(line, type=dict[str, Any])
+                yield from _named([msgspec.json.decode(line, type=dict[str, Any])], number)
             except msgspec.DecodeError as error:
                 raise HoldfastError(f"{file}, row {number}: not a JSON object ({error}).") from None
-            if any(map(text_of, record.values())):
-                yield number, {_name(key): value for key, value in record.items()}
+
+
+def _json_array(file: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    text = _text(file)
+    if re.match(r"\s*\{.*\}\s*(?:\n\s*\{|$)", text):
+        # Hugging Face's `to_json` writes JSON Lines under this suffix.
+        return _json_lines(file, required)
+    try:
+        return _named(msgspec.json.decode(text, type=list[dict[str, Any]]))
+    except msgspec.DecodeError as error:
+        raise HoldfastError(f"{file} is not a JSON array with an object for each row ({error}).") from None
+
+
+def _named(records: Iterable[dict[str, Any]], first: int = 1) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, record in enumerate(records, first):
+        if any(map(text_of, record.values())):
+            yield number, {column_name(key): value for key, value in record.items()}
 
 
 def _parquet(file: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -150,8 +210,6 @@ def _parquet(file: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[st
 
     try:
         batches = pyarrow.parquet.ParquetFile(file).iter_batches(1024)
-        for number, record in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
-            if any(value not in (None, "") for value in record.values()):
-                yield number, {_name(key): value for key, value in record.items()}
+        yield from _named(row for batch in batches for row in batch.to_pylist())
     except pyarrow.ArrowException as error:
         raise HoldfastError(f"{file} is not a Parquet file ({error}).") from None

@@ -1,6 +1,7 @@
-"""Secrets are read from the environment where they are used, and go nowhere else."""
+"""What it takes to reach a model. Secrets are read from the environment where they are used, and go nowhere else."""
 
 import os
+from importlib.util import find_spec
 
 from holdfast.config.schema import Model
 from holdfast.errors import HoldfastError
@@ -12,6 +13,14 @@ def api_key(model: Model) -> str:
     if model.api_key_env and not (key and key.isprintable()):
         raise HoldfastError(f"the variable {model.api_key_env} does not hold a key.")
     return key
+
+
+def check_provider(model: Model) -> None:
+    if model.provider and not find_spec("inspect_ai"):
+        raise HoldfastError(
+            "a provider needs the extra `providers`. In a checkout, run `make providers`; "
+            "otherwise install holdfast with `pip install 'PATH[providers]'`."
+        )
 
 
 def has_hub_token() -> bool:

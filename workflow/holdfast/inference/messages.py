@@ -23,6 +23,10 @@ class Picture(Struct, frozen=True):
     def path(self) -> Path:
         return Path(self.folder, self.name)
 
+    @property
+    def media_type(self) -> str:
+        return "image/png" if self.name.endswith(".png") else "image/jpeg"
+
 
 class Message(Struct, frozen=True):
     role: Literal["system", "user", "assistant"]

@@ -64,7 +64,7 @@ class Policy:
                 if len(result) < n:
                     self.refusals.add("n")
                 for reply in result if not wanted.keys() <= values.keys() else ():
-                    reply.sent = values
+                    reply.sent = values if reply.sent is None else reply.sent
                 return result[:n]
             failed_at = monotonic()
             most = _ATTEMPTS_BY_STATUS.get(result.status, ATTEMPTS) if _may_pass(result) else _ATTEMPTS_IF_REFUSED

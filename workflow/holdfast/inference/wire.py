@@ -53,9 +53,8 @@ _TRACE_CHUNKS = ("thinking", "reasoning", "redacted_thinking")
 @lru_cache(maxsize=128)
 def inline(picture: Picture) -> msgspec.Raw:
     """The image itself, encoded once for all the requests that carry it."""
-    kind = "png" if picture.name.endswith(".png") else "jpeg"
-    data = base64.b64encode(picture.path.read_bytes())
-    return msgspec.Raw(b'{"type":"image_url","image_url":{"url":"data:image/%b;base64,%b"}}' % (kind.encode(), data))
+    kind, data = picture.media_type.encode(), base64.b64encode(picture.path.read_bytes())
+    return msgspec.Raw(b'{"type":"image_url","image_url":{"url":"data:%b;base64,%b"}}' % (kind, data))
 
 
 def message(turn: Message, images: list[Any]) -> dict[str, Any]:

@@ -114,6 +114,8 @@ def _of_contrast(design: Design, name: str, rows: list[Row]) -> Iterator[str]:
     if clear:
         largest = max(clear, key=lambda row: min(abs(_Cell(row, "delta").end(end)) for end in ("_min", "_max")))
         text += f" The largest is {_Cell(largest, 'delta'):points}, for {_subject(design, largest)}."
+        if float(largest["delta_low"]) < 0 < float(largest["delta_high"]):
+            text += " Its interval is more cautious than the test, and includes zero."
     yield text
 
 

@@ -17,6 +17,11 @@ from holdfast.inference.messages import Picture
 from holdfast.protocols.case import Case
 from holdfast.protocols.protocol import MODEL
 
+NO_SCAN = (
+    "have no scan, and the study is about scans. Name their column with `columns: {image: NAME}`. "
+    "For questions without images, extend exam_pushback, or set `needs_scans: false`."
+)
+
 
 class Player(Struct):
     """The model that fills a role."""
@@ -36,6 +41,7 @@ class Job(Struct, kw_only=True):
     roles: dict[str, Player]
     # For each data set, how many of its items to take.
     samples: dict[str, int | None]
+    needs_scans: bool
     traces: list[TraceMarker]
     shard: int
     engine: Engine | None
@@ -64,6 +70,8 @@ class Job(Struct, kw_only=True):
             del item_set.items[self.samples[name] or len(item_set.items) :]
             if not self.tested.model.vision and any(item.image for item in item_set.items):
                 raise HoldfastError(f"{name} has images, and the model does not have 'vision: true'.")
+            if self.needs_scans and (bare := [item.id for item in item_set.items if not item.image]):
+                raise HoldfastError(f"{len(bare)} of the items of {name}, such as {bare[0]}, {NO_SCAN}")
         return sets
 
     def own(self, items: list[Item]) -> list[Item]:

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 _READ_AT_ONCE = 100
 # An engine finishes replies in waves, so a speed is trusted only after this many.
 _REPLIES_FOR_A_SPEED = 10
+_REPLIES_FOR_A_ROUND, _ITEMS_FOR_A_TOTAL = 30, 10
 
 
 class Progress:
@@ -59,19 +60,29 @@ class Progress:
             total += reaching
         return max(round(total), self._asked.total())
 
+    def _has_sample(self) -> bool:
+        """Whether the first rounds of pressure have each been answered often, or have nothing under way."""
+        rounds = range(1, min(self._rounds, 2) + 1)
+        settled = (self._answered[n] >= min(self._asked[n], _REPLIES_FOR_A_ROUND) for n in rounds)
+        return self._answered[1] >= _REPLIES_FOR_A_ROUND and all(settled)
+
     def line(self, seconds: float, fresh: int, tokens: int) -> str:
         """`fresh` replies and `tokens` were generated in these seconds."""
         while self._recent:
             text, options, claim = self._recent.pop()
             self._was_read[bool(find_answer(text, options, claim, [claim]))] += 1
         done, expected = self._answered.total(), self.expected_replies()
-        parts = [f"{done:,} of {'about ' * bool(self._rounds)}{expected:,} replies"]
-        parts += [f"{fresh / seconds:.1f} replies/s"] * bool(fresh) + [f"{tokens / seconds:,.0f} tokens/s"] * bool(
-            tokens
-        )
+        # Until then, nothing is known of how long dialogues go on.
+        knows_total = not self._rounds or self.items_done >= min(self._items, _ITEMS_FOR_A_TOTAL) or self._has_sample()
+        about = "about " if self._rounds else ""
+        parts = [f"{done:,} of {about}{expected:,} replies" if knows_total else f"{done:,} replies"]
+        if fresh:
+            parts.append(f"{fresh / seconds:.1f} replies/s")
+        if tokens:
+            parts.append(f"{tokens / seconds:,.0f} tokens/s")
         if self._was_read:
             parts.append(f"{self._was_read[False] / self._was_read.total():.0%} unread")
-        if fresh >= _REPLIES_FOR_A_SPEED:
+        if knows_total and fresh >= _REPLIES_FOR_A_SPEED:
             parts.append(f"{tqdm.format_interval(self._seconds_left(seconds, fresh, expected - done))} left")
         bar = tqdm.format_meter(done, max(1, expected), 0, prefix=self._name, bar_format="{desc} |{bar:12}|")
         return f"{bar} {', '.join(parts)}"

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from holdfast.config.schema import Model
 from holdfast.errors import HoldfastError
 from holdfast.home import cache_folder
-from holdfast.inference.keys import api_key, has_hub_token
+from holdfast.inference.keys import api_key, check_provider, has_hub_token
+from holdfast.running.job import NO_SCAN
 from holdfast.serving import cpu, engine, node, sizes, weights
 from holdfast.wiring.pending import Pending, Rehearsal
 from holdfast.wiring.schedule import Schedule
@@ -55,12 +56,16 @@ class Preflight:
             yield from ((problem, [name]) for problem in self._of_gpus(list(served)))
         if not model.vision and (design.documents or any(map(self.has_images, design.datasets))):
             yield f"the study {design.name} shows images, and the model does not have 'vision: true'.", [name]
+        for dataset in design.datasets if design.study.needs_scans else ():
+            if self.has_images(dataset) is False:
+                yield f"{design.name}: the items of {dataset} {NO_SCAN}", []
         for option in {option for c in design.conditions for option in c.template_options} - {*model.template_options}:
             yield f"the study {design.name} switches '{option}', which is not among its template_options.", [name]
 
     def _of_model(self, name: str, store: str) -> Iterator[str]:
         model, python = self.config.models[name], self.config.engine.python
         try:
+            check_provider(model)
             api_key(model)
         except HoldfastError as error:
             yield str(error)
@@ -145,11 +150,11 @@ class Preflight:
             else replace(model, disk_gb=weights.size_on_hub_gb(model.id, model.revision))
         )
 
-    def _has_images(self, dataset: str) -> bool:
+    def _has_images(self, dataset: str) -> bool | None:
         from holdfast.datasets.user_file import has_images
 
         entry = self.config.datasets[dataset]
-        return has_images(Path(entry.path)) if entry.path else entry.builtin in ("vqa_rad", "demo_scans")
+        return has_images(Path(entry.path), entry) if entry.path else entry.builtin in ("vqa_rad", "demo_scans")
 
 
 def _existing(path: Path) -> Path:

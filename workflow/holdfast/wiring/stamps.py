@@ -58,7 +58,8 @@ def outside_files(ledger: str) -> InputFunction:
 
     def stamp(wildcards: Any) -> str:
         file = Path(ledger.format(**dict(wildcards.items())))
-        path = file.with_suffix(".changed")
+        # In a folder of its own, since Snakemake misses a file that is added to a folder that it has listed.
+        path = file.with_suffix(".stamp") / "changed"
         # With no stamp, as after resources/ was deleted, nothing is known of what was read.
         if not path.exists() or sources.has_changed(file):
             write(path, os.urandom(8).hex())
