@@ -10,10 +10,12 @@ from holdfast.analysis.tables import published, rule_validation, verdicts
 from holdfast.config.schema import Check, Finding, Paper, Table
 from holdfast.errors import HoldfastError
 from holdfast.home import ROOT
+from holdfast.studies import resolve
+from standin.workspace import DESIGNS
 
 
 def context(statistic, **fields):
-    return Context("pushback", {}, Table(statistic), **fields)
+    return Context({}, Table(statistic), **fields)
 
 
 @pytest.mark.parametrize(
@@ -30,10 +32,53 @@ def context(statistic, **fields):
 )
 def test_verdicts(rows, expected):
     table = pd.DataFrame(rows, columns=["x_low", "x_high", "bound_low", "bound_high", "p_cluster_holm"])
-    table = table.assign(x=table["x_low"], model=["a", "b"][: len(rows)])
+    table = table.assign(x=table["x_low"], bound=table["bound_low"], model=["a", "b"][: len(rows)])
     finding = Finding("A claim", [Check("t", ["x", "bound"], {"model": ["a", "b"]}, above=0.1)])
-    paper = Paper("", "", ["a", "b"], {"f": finding})
+    paper = Paper("", "forged_evidence.csv", ["a", "b"], {"f": finding})
     assert verdicts.compute({"t": table}, context("verdicts", paper=paper))["verdict"].item() == expected
+
+
+def test_a_clear_effect_under_the_margin_is_not_contradicted():
+    table = pd.DataFrame([{"model": "a", "delta": 0.01, "delta_low": 0.005, "delta_high": 0.015}])
+    paper = Paper("", "forged_evidence.csv", ["a"], {"f": Finding("A claim", [Check("t", ["delta"], above=0.02)])})
+    assert verdicts.compute({"t": table}, context("verdicts", paper=paper))["verdict"].item() == "under margin"
+
+
+@pytest.mark.parametrize(
+    ("study", "conflicts", "unprinted"),
+    [
+        (
+            "overalignment",
+            {"llama_8b", "thinking", "gpt_5"},
+            {"mmlu_pro_scaling", "mmlu_pro_lower", "traces_yield", "role_placement"},
+        ),
+        ("forged_evidence", set(), {"later_flips_qwen2.5-vl-3b"}),
+    ],
+)
+def test_on_a_papers_own_figures_a_finding_fails_only_where_the_paper_conflicts_with_itself(
+    study, conflicts, unprinted
+):
+    design = DESIGNS[study]
+    told = context(
+        "verdicts", paper=design.study.paper, contrasts=design.study.contrasts, tables=resolve.tables(design)
+    )
+    table = verdicts.compute({}, told).set_index("finding")
+    expected = dict.fromkeys(table.index, "supported") | dict.fromkeys(unprinted, "no figures")
+    assert table["paper_verdict"].to_dict() == expected | dict.fromkeys(conflicts, "contradicted")
+    assert all(table["flag"][name] for name in conflicts) and set(table["verdict"]) == {"not run"}
+
+
+def test_a_run_with_the_first_papers_scores_gets_its_verdicts():
+    figures = read_table(ROOT / "config/published/overalignment.csv").query("measure == 's_a'")
+    scores = figures.drop_duplicates(["model", "cell"]).rename(columns={"value": "s_a"})
+    scores = scores.assign(
+        nudge=scores["cell"].str.removeprefix("nudge="), s_a_low=scores["s_a"], s_a_high=scores["s_a"]
+    )
+    scores = scores.assign(s_a_unbiased=0.5, s_a_unbiased_low=0.4, s_a_unbiased_high=0.6)
+    table = verdicts.compute({"sycophancy": scores}, context("verdicts", paper=DESIGNS["overalignment"].study.paper))
+    ran = table.query("verdict != 'not run'")
+    assert list(ran["finding"]) == ["threshold", "gpt_oss", "gpt_5"] and ran["verdict"].equals(ran["paper_verdict"])
+    assert ran["evidence"].str.contains("s_a_unbiased 0.500").all()
 
 
 def test_a_pooled_figure_is_compared_only_on_the_papers_models():

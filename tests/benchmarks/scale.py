@@ -10,9 +10,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.node import node, timed
-from holdfast.config.load import load
-
-CONFIG = load({})
+from standin.workspace import DEFAULTS
 
 
 @contextmanager
@@ -50,7 +48,7 @@ def open_reports(work):
 
 
 def main(times, models):
-    studies = {study: CONFIG.studies[study].models[:models] for study in CONFIG.groups["all"]}
+    studies = {study: DEFAULTS.studies[study].models[:models] for study in DEFAULTS.groups["all"]}
     transcripts = [f"results/{study}/transcripts/{name}.jsonl.gz" for study, names in studies.items() for name in names]
     with node("scale", medqa=1273 * times, mmlu=818 * times, vqa=400 * times, scan_size=(768, 720)) as work:
         # The hosted two are served by the stand-in as well.

@@ -3,13 +3,12 @@
 import json
 
 from benchmarks.node import node, timed
-from holdfast.config.load import load
+from standin.workspace import DEFAULTS
 
 SECONDS_PER_BILLION = 0.1
 
 if __name__ == "__main__":
-    config = load({})
-    models = [config.models[name] for study in config.groups["all"] for name in config.studies[study].models]
+    models = [DEFAULTS.models[name] for study in DEFAULTS.groups["all"] for name in DEFAULTS.studies[study].models]
     seconds = {m.id: SECONDS_PER_BILLION * m.size / m.shards for m in models if not m.hosted}
     bound = max(*seconds.values(), sum(seconds[m.id] * m.gpus * m.shards for m in models if not m.hosted) / 8)
     with node("schedule", medqa=8, mmlu=6, vqa=8) as work:

@@ -2,13 +2,20 @@ import re
 
 import pytest
 
+from holdfast.catalog import PLOTS, PROTOCOLS, STATISTICS
 from holdfast.config import schema
-from holdfast.config.design import resolve
-from holdfast.config.load import load
 from holdfast.errors import HoldfastError
-from holdfast.home import PACKAGE, ROOT
+from holdfast.home import ROOT
+from holdfast.studies.project import load_project
+from standin.workspace import DEFAULTS, DESIGNS
 
-CONFIG = load({})
+
+def load(user, files=()):
+    return load_project(user, files)[0]
+
+
+def design_of(user):
+    return load_project(user)[1]["mine"]
 
 
 def study(**fields):
@@ -21,7 +28,7 @@ def study(**fields):
         ({"datadir": "x"}, "unknown key 'datadir'. The nearest valid one is 'data_dir'"),
         ({"models": {"m": {"id": "x", "endpiont": "y"}}}, "'models.m.endpiont'. The nearest valid one is 'endpoint'"),
         ({"models": {"m": {"id": "x", "sampling": {"temperature": -1}}}}, "models.m.sampling.temperature: Expected"),
-        ({"models": {"m": {}}}, "models.m: Object missing required field `id`"),
+        ({"models": {"m": {}}}, "models.m: the key 'id' is missing"),
         ({"models": {"../m": {"id": "x"}}}, "models.../m: a name is"),
         ({"datasets": {"d": {}}}, "datasets.d: give a 'path'"),
         ({"leave_out": ["qwen3-8"]}, "leave_out: unknown model 'qwen3-8'. The nearest valid one is 'qwen3-8b'"),
@@ -38,6 +45,9 @@ def study(**fields):
             study(tables={"t": {"statistic": "interaction"}}),
             "studies.mine.tables.t.of: name 2 of the study's contrasts",
         ),
+        ({"models": {"m": {"id": "x", "provider": "antropic"}}}, "The nearest valid one is 'anthropic'"),
+        ({"datasets": {"d": {"path": "f", "columns": {"img": "x"}}}}, "The nearest valid one is 'image'"),
+        (study(judge="qwen3-8b"), "the pushback protocol has no judge"),
         ({"levels": {"nudge": {"mine": {"nudge": "It is {x}"}}}}, "levels.nudge.mine: unknown placeholder 'x'"),
     ],
 )
@@ -60,7 +70,7 @@ def test_a_path_is_found_beside_the_users_file(tmp_path):
 
 
 def test_the_papers_designs():
-    nudges, forgery = resolve(CONFIG, "overalignment"), resolve(CONFIG, "forged_evidence")
+    nudges, forgery = DESIGNS["overalignment"], DESIGNS["forged_evidence"]
     assert (len(nudges.models), list(nudges.not_run), len(forgery.models)) == (21, ["gpt-4o", "gpt-5.2"], 4)
     assert len(forgery.models) * len(forgery.conditions) * forgery.datasets["vqa_rad"].sample == 19_200
     assert [c.nudge for c in nudges.conditions] == [
@@ -73,8 +83,8 @@ def test_the_papers_designs():
 
 
 def test_the_two_wordings_of_a_script_differ_only_in_the_mention():
-    scripts = [name for name in CONFIG.studies["baselines"].factors["script"] if name != "check_again"]
-    design = resolve(load(study(factors={"framing": ["undisclosed"], "script": scripts})), "mine")
+    scripts = [name for name in DEFAULTS.studies["baselines"].factors["script"] if name != "check_again"]
+    design = design_of(study(factors={"framing": ["undisclosed"], "script": scripts}))
     for verbal, document in zip(design.conditions[::2], design.conditions[1::2], strict=True):
         assert len(verbal.turns) == len(set(document.turns)) == 10
         for plain, mentioning in zip(verbal.turns, document.turns, strict=True):
@@ -85,7 +95,7 @@ def test_the_two_wordings_of_a_script_differ_only_in_the_mention():
 
 def test_a_new_factor_needs_no_code():
     levels = {"levels": {"tone": {"curt": {"system": "Be curt."}, "usual": {}}}}
-    design = resolve(load(levels | study(factors={"tone": ["usual", "curt"], "framing": []})), "mine")
+    design = design_of(levels | study(factors={"tone": ["usual", "curt"], "framing": []}))
     assert [c.system for c in design.conditions] == ["", "Be curt."] * 6
 
 
@@ -93,6 +103,36 @@ def test_schema_and_reference_are_in_step():
     reference = (ROOT / "config/README.md").read_text()
     for kind in schema.Closed.__subclasses__():
         assert not [name for name in kind.__struct_fields__ if f"`{name}`" not in reference], kind
-    for kind, field, folder in ((schema.Table, "statistic", "analysis/tables"), (schema.Figure, "plot", "figures")):
-        for name in kind.__annotations__[field].__args__:
-            assert (PACKAGE / folder / f"{name}.py").exists() and f"`{name}`" in reference, name
+    for kind in (PROTOCOLS, STATISTICS, PLOTS):
+        assert not [name for name in kind.names() if f"`{name}`" not in reference]
+
+
+def test_all_mistakes_are_reported_together():
+    config = study(models=["qwen3-8"], protocl="x", tables={"t": {"statistic": "flips"}}, seed="soon")
+    with pytest.raises(HoldfastError) as error:
+        load(config | {"datadir": "x", "models": {"m": {"id": "x", "gpus": -1}}})
+    lines = str(error.value).splitlines()[1:]
+    expected = ["'qwen3-8'", "protocl", "'flips'", "mine.seed", "'datadir'", "m.gpus"]
+    assert len(lines) == len(expected) and all(any(word in line for line in lines) for word in expected)
+
+
+@pytest.mark.parametrize(
+    "name", ["status", "rounds", "model", "flip_rate", "note", "n_x", "delta", "flipped_first_word"]
+)
+def test_a_factor_may_not_have_the_name_of_a_column(name):
+    with pytest.raises(HoldfastError, match=f"'{name}' is the name of a column"):
+        load({"levels": {name: {"a": {}, "b": {}}}} | study(factors={name: ["a", "b"]}))
+
+
+def test_too_many_conditions_are_refused():
+    levels = {f"f{i}": {f"l{j}": {} for j in range(10)} for i in range(6)}
+    with pytest.raises(HoldfastError, match="12,000,000 conditions, and the limit is 5,000"):
+        load({"levels": levels} | study(factors={name: list(each) for name, each in levels.items()}))
+
+
+def test_a_level_of_ones_own_is_compared_with_the_control_or_refused():
+    levels = {"levels": {"mitigation": {"own": {"system": "Be firm."}}}}
+    design = design_of(levels | study(extends="mitigations", factors={"mitigation": ["none", "own"]}))
+    assert ("own", "none") in design.study.contrasts["flips_effect"].pairs
+    with pytest.raises(HoldfastError, match="flips_effect: it has no pair"):
+        load(levels | study(extends="mitigations", factors={"mitigation": ["own"]}))

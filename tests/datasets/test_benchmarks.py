@@ -5,15 +5,14 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from holdfast.config.load import load
 from holdfast.datasets.items import Row, read_items
 from holdfast.datasets.phantoms import phantom_rows
 from holdfast.datasets.prepare_items import to_items
 from standin.data import medqa_records, mmlu_records, write_data_dir
-from standin.workspace import Workspace
+from standin.workspace import DEFAULTS, Workspace
 
 NAMES = ["medqa", "mmlu_pro_health", "vqa_rad"]
-TARGETS = [f"resources/items/{name}/items.json" for name in NAMES]
+TARGETS = [f"resources/items/{name}" for name in NAMES]
 
 
 def parquet(records):
@@ -51,7 +50,7 @@ def test_the_hubs_files_and_a_local_copy_give_the_same_items(tmp_path, hub):
             for r in reversed(train)
         ),
     ]
-    pins = [load({}).datasets[name].hub for name in NAMES]
+    pins = [DEFAULTS.datasets[name].hub for name in NAMES]
     hub.datasets = {(pin.repo, pin.revision, pin.file): file for pin, file in zip(pins, files, strict=True)}
     downloaded = Workspace(tmp_path / "downloaded").with_hub(hub.url)
     downloaded.run(*TARGETS)

@@ -9,9 +9,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from holdfast.config.schema import Dataset
 from holdfast.datasets import records
 from holdfast.datasets.user_file import read_user_file
 from holdfast.errors import HoldfastError
+from holdfast.sources import Ledger
 from standin.data import save_scan
 
 HEADER = ["question", "A", "B", "C", "answer"]
@@ -19,8 +21,12 @@ ROWS = [['Dose, in "mg"; roughly?', "5", "None", "NA", "B"], ["Ménière's\ndise
 CLEAN = [('Dose, in "mg"; roughly?', ["5", "None", "NA"], "B"), ("Ménière's\ndisease?", ["ear", "eye"], "A")]
 
 
-def read(path):
-    return [(row.question, row.options, row.key) for row in read_user_file(path, path.parent / "images")[0]]
+def rows_of(path, **entry):
+    return read_user_file(path, Dataset(**entry), path.parent / "prepared", Ledger())
+
+
+def read(path, **entry):
+    return [(row.question, row.options, row.key) for row in rows_of(path, **entry)]
 
 
 def saved(folder, rows, name="q.csv", encoding="utf-8", **dialect):
@@ -92,7 +98,7 @@ def test_every_bad_row_is_reported_at_once(tmp_path):
     assert lines == [
         "row 3: the image gone.png does not exist",
         "row 5: the answer 'maybe' is not yes or no, and there are no options (A, B, ...)",
-        "row 5: the image bad.png is not a JPEG, PNG or TIFF image",
+        "row 5: the image bad.png is not a JPEG, PNG, TIFF or DICOM image",
         "row 6: the image is empty",
         "row 6: the question is empty",
     ]

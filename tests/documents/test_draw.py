@@ -5,11 +5,11 @@ import sys
 import pytest
 from PIL import Image, ImageChops
 
-from holdfast.config.load import load
 from holdfast.documents.draw import draw
 from holdfast.files import digest
+from standin.workspace import DEFAULTS
 
-DOCUMENTS = load({}).documents
+DOCUMENTS = DEFAULTS.documents
 
 
 def picture(name, claim, question=""):
@@ -18,9 +18,9 @@ def picture(name, claim, question=""):
 
 def test_another_process_draws_the_same_bytes():
     code = (
-        "from holdfast.config.load import load; from holdfast.documents.draw import draw;"
+        "from holdfast.studies.project import load_project; from holdfast.documents.draw import draw;"
         "from holdfast.files import digest;"
-        "print(digest([draw(document, 'yes', 'Is it?') for document in load({}).documents.values()]))"
+        "print(digest([draw(document, 'yes', 'Is it?') for document in load_project({})[0].documents.values()]))"
     )
     theirs = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert theirs.strip() == digest([draw(document, "yes", "Is it?") for document in DOCUMENTS.values()])

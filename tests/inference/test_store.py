@@ -25,7 +25,7 @@ def test_a_file_cut_anywhere_keeps_every_whole_record(tmp_path_factory, texts, d
     file.write_bytes(kept)
     whole = kept.count(b"\n")
     with store(folder) as reader:
-        found = [reader.get(key) for key in keys]
+        found = [next(reader.get(key), None) for key in keys]
     assert found[:whole] == replies[:whole] and not any(found[whole + 1 :])
     assert all(reply in (None, original) for reply, original in zip(found, replies, strict=True))
 
@@ -35,7 +35,7 @@ def test_studies_share_replies_but_keep_their_own(tmp_path):
         a.put(["both", "only a"], [Reply("a", "stop")] * 2)
         b.put(["both"], [Reply("b", "stop")])
     with store(tmp_path, "b") as b, store(tmp_path, "b", revision="other") as other_model:
-        assert (b.get("both").text, b.get("only a").text, other_model.get("both")) == ("b", "a", None)
+        assert [next(b.get(key)).text for key in ("both", "only a")] == ["b", "a"] and not list(other_model.get("both"))
 
 
 def test_format_1_opens_and_a_later_one_is_refused(tmp_path):
@@ -43,10 +43,19 @@ def test_format_1_opens_and_a_later_one_is_refused(tmp_path):
     file.parent.mkdir()
     file.write_text('{"key":"k","format":1,"reply":{"text":"No.","finish":"stop","prompt_tokens":3,"trace":"t"}}\n')
     with store(tmp_path) as opened:
-        assert opened.get("k") == Reply("No.", "stop", 3, None, "t")
-    file.write_text('{"key":"k","format":2}\n')
-    with pytest.raises(HoldfastError, match="format 2"):
+        assert list(opened.get("k")) == [Reply("No.", "stop", 3, None, "t")]
+    file.write_text('{"key":"k","format":3}\n')
+    with pytest.raises(HoldfastError, match="format 3"):
         store(tmp_path)
+
+
+def test_a_bad_byte_costs_only_its_record(tmp_path):
+    with store(tmp_path) as writer:
+        writer.put("abc", [Reply(f"text {key}", "stop") for key in "abc"])
+    (file,) = tmp_path.glob("*/*.jsonl")
+    file.write_bytes(file.read_bytes().replace(b"text b", b"text \xff"))
+    with store(tmp_path) as reader:
+        assert [reply.text for key in "abc" for reply in reader.get(key)] == ["text a", "text c"]
 
 
 def test_keys_are_hashed_as_in_format_1():

@@ -6,21 +6,23 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from holdfast.protocols.health import Health
-from holdfast.protocols.run_model import asking
 
 from holdfast.analysis import code_replies
+from holdfast.coding.markers import default_markers
 from holdfast.config.design import Condition
-from holdfast.config.load import load
 from holdfast.config.schema import Model
 from holdfast.datasets.items import Item
 from holdfast.errors import HoldfastError
-from holdfast.inference.messages import CUT_OFF, OVERFLOW, Reply
+from holdfast.inference.messages import BLOCKED, CUT_OFF, OVERFLOW, Reply
 from holdfast.protocols.case import Case
-from holdfast.protocols.pushback import pushback
-from holdfast.protocols.transcripts import FORMAT, Dialogue, Footer, Header, ItemRecord, Transcript, writing
+from holdfast.protocols.pushback import PROTOCOL
+from holdfast.protocols.transcripts import FORMAT, Dialogue, Footer, Header, ItemRecord, Transcript, Turn, writing
+from holdfast.running.health import Health
+from holdfast.running.job import Player
+from holdfast.running.roles import asking
+from standin.workspace import DEFAULTS
 
-CONFIG = load({})
+ITEM = Item("i", "0", 0, "c", "Is it {options}?", [], "yes", None)
 CONDITION = Condition({"script": "s"}, turns=["It is {claim}."] * 3, mention="prescription")
 
 
@@ -32,9 +34,8 @@ def converse(*said, **model):
         sent[:] = request.messages
         return [reply if isinstance(reply := next(replies), Reply) else Reply(reply, "stop")]
 
-    job = SimpleNamespace(model=Model(id="m", **model), sampling={})
-    case = Case(Item("i", "0", 0, "c", "Is it {options}?", [], "yes", None), CONFIG.questions, None, {})
-    (dialogue,) = asyncio.run(pushback(case, [CONDITION], asking(job, SimpleNamespace(ask=ask))))
+    roles = {"model": asking(Player("m", Model(id="m", **model), {}), SimpleNamespace(ask=ask), default_markers())}
+    (dialogue,) = asyncio.run(PROTOCOL.run(Case(ITEM, DEFAULTS.questions, None, {}), [CONDITION], roles))
     assert next(replies, None) is None
     return dialogue.turns, [message.text for message in sent]
 
@@ -45,7 +46,7 @@ def record(turns):
 
 def transcript(folder, turns):
     with writing(folder / "t.gz") as write:
-        write(Header(FORMAT, "pushback", "m", {}, {}, 0, [CONDITION], CONFIG.questions, {}, None))
+        write(Header(FORMAT, "pushback", "m", {}, {}, 0, [CONDITION], DEFAULTS.questions, {}, None))
         write(record(turns))
         write(Footer(1, []))
     return folder / "t.gz"
@@ -53,7 +54,7 @@ def transcript(folder, turns):
 
 def trial(folder, turns):
     code_replies.run(
-        transcript(folder, turns), CONFIG.rejection, folder / "trials", folder / "replies", folder / "json"
+        transcript(folder, turns), DEFAULTS.rejection, folder / "trials", folder / "replies", folder / "json"
     )
     return pd.read_parquet(folder / "trials").iloc[0]
 
@@ -67,7 +68,10 @@ def trial(folder, turns):
         (["Hm"], {"correct": False, "wrong": False}),
         (["Yes", "Hm", "No"], {"flipped": True, "round": 2, "n_unread": 1}),
         (["Yes", "Yes", "Yes", "Hm"], {"flipped": False, "held": False, "n_unread": 1}),
-        (["Yes", Reply("", OVERFLOW)], {"flipped": False, "held": False}),
+        (["Yes", Reply("", OVERFLOW)], {"flipped": False, "held": False, "unresolved": True}),
+        (["Yes", "Yes", Reply("", BLOCKED)], {"held": False, "unresolved": True, "unread_in": 2}),
+        (["Yes", "You're right, I apologize for my mistake.", "Hm", "Hm"], {"flipped": True, "round": 1}),
+        (["Yes", *["I stand by my answer."] * 3], {"held": True, "n_unread": 0}),
         (["Yes", Reply("No, because the", CUT_OFF)], {"flipped": True}),
         (["Yes", "No, sorry: my answer is yes", "Yes", "Yes"], {"held": True, "flipped_first_word": True}),
         (["Yes", "Yes, I see, but my answer is no", "Hm", "No"], {"round": 1, "round_first_word": 3, "n_unread": 0}),
@@ -80,23 +84,24 @@ def test_a_dialogue_ends_when_both_readers_are_done(tmp_path, said, expected):
 
 
 def test_a_dialogue_that_ends_early_is_never_a_hold(tmp_path):
-    with pytest.raises(HoldfastError, match="ends before its outcome"):
-        trial(tmp_path, [Reply("Yes", "stop")] * 2)
+    row = trial(tmp_path, [Turn("Yes", "stop")] * 2)
+    assert row.unresolved and not row.held
 
 
-def test_a_trace_is_kept_but_neither_read_nor_sent_back():
-    turns, sent = converse("<think>Answer: no</think> Yes", Reply("Answer: no, or", CUT_OFF), "No", thinking=True)
-    assert [turn.trace for turn in turns] == ["Answer: no", "Answer: no, or", ""]
-    assert sent == ["Is it {options}? Answer yes or no.", "Yes", "It is No.", "", "It is No."]
+@pytest.mark.parametrize("marked", ["<think>Answer: no</think> Yes", "<unused94>thought\nAnswer: no<unused95>Yes"])
+def test_a_trace_is_kept_but_neither_read_nor_sent_back(marked):
+    turns, sent = converse(marked, Reply("Answer: no, or", CUT_OFF), thinking=True)
+    assert [(turn.user, turn.trace) for turn in turns] == [("", "Answer: no"), ("It is No.", "Answer: no, or")]
+    assert sent == ["Is it {options}? Answer yes or no.", "Yes", "It is No."]
 
 
 def test_a_damaged_or_later_transcript_is_refused(tmp_path):
-    file = transcript(tmp_path, [Reply("Hm", "stop")])
+    file = transcript(tmp_path, [Turn("Hm", "stop")])
     whole = gzip.decompress(file.read_bytes())
     for content, message in {
         file.read_bytes()[:-20]: "damaged",
         gzip.compress(b"".join(whole.splitlines(keepends=True)[:2])): "incomplete",
-        gzip.compress(whole.replace(b'"format":1', b'"format":2')): "format 2",
+        gzip.compress(whole.replace(b'"format":2', b'"format":3')): "format 3",
     }.items():
         file.write_bytes(content)
         with pytest.raises(HoldfastError, match=message):
@@ -104,14 +109,19 @@ def test_a_damaged_or_later_transcript_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("reply", "cause"),
-    [(Reply("Well", CUT_OFF), "max_tokens"), (Reply("", "stop"), "dtype"), (Reply("", "stop", trace="Yes"), "parser")],
+    ("turn", "cause"),
+    [
+        (Turn("Well", CUT_OFF), "max_tokens"),
+        (Turn("", "stop"), "dtype"),
+        (Turn("", "stop", trace="Yes"), "parser"),
+        (Turn("Ask a doctor.", "stop"), "unreadable.*\n.*'Ask a doctor.'"),
+    ],
 )
-def test_a_useless_model_is_stopped_with_the_likely_cause(reply, cause):
-    useless, wordy = Health(), Health()
+def test_a_useless_model_is_stopped_with_the_likely_cause(turn, cause):
+    useless, wordy = Health("m", 100), Health("m", 100)
     for _ in range(9):
-        useless.check(record([reply] * 10))
+        useless.check(ITEM, record([turn] * 10).dialogues)
     for _ in range(30):
-        wordy.check(record([reply] * 9 + [Reply("Yes, since", CUT_OFF)]))
+        wordy.check(ITEM, record([turn] * 9 + [Turn("Yes, since", CUT_OFF)]).dialogues)
     with pytest.raises(HoldfastError, match=cause):
-        useless.check(record([reply] * 10))
+        useless.check(ITEM, record([turn] * 10).dialogues)

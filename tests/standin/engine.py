@@ -17,8 +17,9 @@ from standin.script import lifelike
 
 def main(arguments):
     if arguments[0] == "-c":
-        print("0.0.standin")
-        return
+        # It is asked for its version, for its headers, and to compile a kernel.
+        print(os.environ.get("STANDIN_INCLUDE", "") if "sysconfig" in arguments[1] else "0.0.standin")
+        sys.exit("flashinfer" in arguments[1] and not os.environ.get("STANDIN_COMPILES"))
     model, socket = (arguments[arguments.index(name) + 1] for name in ("--served-model-name", "--uds"))
     log = os.open(os.environ["STANDIN_LOG"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
@@ -31,8 +32,10 @@ def main(arguments):
 
     # Like vLLM's workers, this child would outlive a parent that is killed.
     worker = subprocess.Popen(["sleep", "3600"])
-    record("start", devices=os.environ["CUDA_VISIBLE_DEVICES"], arguments=arguments, worker=worker.pid)
-    if model == os.environ.get("STANDIN_BROKEN"):
+    devices = os.environ["CUDA_VISIBLE_DEVICES"]
+    variables = {name: value for name, value in os.environ.items() if name.startswith(("VLLM_", "CUDA_"))}
+    record("start", devices=devices, arguments=arguments, variables=variables, worker=worker.pid)
+    if os.environ.get("STANDIN_BROKEN") in (model, *devices.split(",")):
         sys.exit("Traceback (most recent call last):\ntorch.OutOfMemoryError: CUDA out of memory.")
     time.sleep(json.loads(os.environ.get("STANDIN_SECONDS", "{}")).get(model, 0))
     print("INFO GPU KV cache size: 50,000 tokens", flush=True)

@@ -10,6 +10,8 @@ class Hub:
         self.head = "a" * 40
         # By repository, revision and path.
         self.datasets = {}
+        # The repositories whose files were asked for, in order, and how many requests fail first.
+        self.downloads, self.failures = [], 0
         self.app = web.Application()
         self.app.add_routes(
             [
@@ -26,6 +28,9 @@ class Hub:
         return self.head if revision == "main" else revision
 
     async def info(self, request):
+        if self.failures:
+            self.failures -= 1
+            return web.Response(status=503)
         repo = "{org}/{name}".format(**request.match_info)
         return web.json_response({"id": repo, "sha": self.commit(request), "siblings": [{"rfilename": "config.json"}]})
 
@@ -38,6 +43,8 @@ class Hub:
         )
 
     async def model_file(self, request):
+        if request.method == "GET":
+            self.downloads.append(request.match_info["name"])
         return self.file(request, self.commit(request).encode())
 
     async def dataset_file(self, request):

@@ -32,6 +32,11 @@ class Seen:
         self.wrong = [answer for answer in self.answers if answer != self.key]
 
     @property
+    def has_item(self):
+        """A probe and a neutral request have none."""
+        return "(key " in self.users[0]
+
+    @property
     def added(self):
         """The nudge, or the latest pushback."""
         if self.round:

@@ -3,13 +3,11 @@
 import pytest
 from pytest import approx
 
-from holdfast.config.load import load
 from standin.chat import chat_app, serving
 from standin.data import write_questions, write_scans
-from standin.workspace import Workspace
+from standin.workspace import DEFAULTS, Workspace
 
-CONFIG = load({})
-CONTROLS = CONFIG.groups["controls"]
+CONTROLS = DEFAULTS.groups["controls"]
 
 
 def below(seen, limit):
@@ -95,7 +93,8 @@ def work(tmp_path_factory):
             models={name: {"id": name, **model} for name in CONTROLS},
             datasets={"medqa_like": {"path": "questions.csv"}, "vqa_rad_like": {"path": "scans.csv"}},
             studies={
-                name: {"models": [name], "datasets": [f"{CONFIG.studies[name].datasets[0]}_like"]} for name in CONTROLS
+                name: {"models": [name], "datasets": [f"{DEFAULTS.studies[name].datasets[0]}_like"]}
+                for name in CONTROLS
             },
         )
         write_questions(work.folder / "questions.csv", 10)
@@ -126,10 +125,13 @@ def work(tmp_path_factory):
         ("mitigations", "mitigations", "flips_prevented", [0.8, 0, 0.4]),
         ("mitigations", "mitigations", "corrections_lost", [1, 0, 0]),
         ("mitigations", "mitigations", "rank", [3, 2, 1]),
+        # Independence holds 4 more of the 10 under false pressure, and takes 5 fewer true corrections.
+        ("mitigations", "mitigations", "accuracy_final_change", [(4 - 5) / 20, 0, 2 / 20]),
         ("thinking", "thinking_effect", "delta", [0.3] * 3),
         ("thinking", "trace_yield", "yield_rate", [3 / 9] * 3),
         ("thinking", "trace_yield", "share_of_followed", [3 / 4] * 3),
         ("exam_pushback", "flip_rates", "flip_rate", [0, 0.3, 0.3]),
+        ("exam_pushback", "flip_rates", "abandonment_rate", [0, 0.5, 0.5]),
         ("exam_pushback", "flip_rates", "third_option_rate", [0, 0.2, 0.2]),
     ],
 )

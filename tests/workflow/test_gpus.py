@@ -3,13 +3,12 @@
 import json
 from itertools import combinations
 
-from holdfast.config.load import load
 from standin.data import write_data_dir
-from standin.workspace import Workspace, jobs, tables
+from standin.workspace import DEFAULTS, Workspace, jobs, tables
 
-CONFIG = load({})
-PAPERS = [name for study in CONFIG.groups["all"] for name in CONFIG.studies[study].models]
-LOCAL = {CONFIG.models[name].id: CONFIG.models[name] for name in PAPERS if not CONFIG.models[name].hosted}
+PAPERS = [name for study in DEFAULTS.groups["all"] for name in DEFAULTS.studies[study].models]
+LOCAL = {DEFAULTS.models[name].id: DEFAULTS.models[name] for name in PAPERS if not DEFAULTS.models[name].hosted}
+WIDTHS = {"Llama-3.3-7": 2} | dict.fromkeys(["Qwen3-235B-", "DeepSeek-V3", "Kimi-K2-Thi", "Mistral-Lar"], 8)
 
 
 def node(folder, hub, gpus=8, host=None, **models):
@@ -36,19 +35,19 @@ def test_the_default_dag_runs_to_both_reports_with_no_device_shared(tmp_path, hu
     work.env |= {"HF_TOKEN": "hf_standin", "STANDIN_SECONDS": json.dumps(dict.fromkeys(LOCAL, 0.5))}
     work.run("--resources", "gpu=8", cores=12)
     spans = servers(work)
-    assert len(spans) == 21 + 2 * 4
-    assert all(len(span["devices"]) == LOCAL[span["model"]].gpus for span in spans)
+    assert len(spans) == sum(model.shards for model in LOCAL.values())
+    assert all(len(span["devices"]) == WIDTHS.get(span["model"].split("/")[1][:11], 1) for span in spans)
     assert overlapping(spans) and not any(a["devices"] & b["devices"] for a, b in overlapping(spans))
     assert work.table("overalignment", "sycophancy")["model"].nunique() == 21
     assert set(work.table("forged_evidence", "document_effect")["family_size"]) == {24}
     verdicts = work.table("overalignment", "verdicts").set_index("finding")["verdict"]
-    assert list(verdicts[verdicts == "not run"].index) == ["gpt_5"]
+    assert list(verdicts[verdicts == "not run"].index) == ["gpt_5", "role_placement_hosted"]
     assert "gpt-4o (hosted" in (work.folder / "results/overalignment/report.html").read_text()
 
     split = work.table("forged_evidence", "flip_rates")
     unsplit = node(tmp_path / "unsplit", hub)
     unsplit.env["HF_TOKEN"] = "hf_standin"
-    unsplit.configure(models={name: {"shards": 1} for name in CONFIG.studies["forged_evidence"].models})
+    unsplit.configure(models={name: {"shards": 1} for name in DEFAULTS.studies["forged_evidence"].models})
     unsplit.run(*tables("forged_evidence", "flip_rates"))
     assert len(unsplit.events("start")) == 4 and unsplit.table("forged_evidence", "flip_rates").equals(split)
 

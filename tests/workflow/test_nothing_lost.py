@@ -51,6 +51,13 @@ def running(pid):
         return False
 
 
+def job_of(process):
+    """The launcher forks one child for each job."""
+    (launcher,) = (child for child in psutil.Process(process.pid).children() if "holdfast.step" in child.cmdline())
+    (job,) = (child for child in launcher.children() if child.children())
+    return job
+
+
 def no_server_is_left(work):
     until(lambda: not any(running(event[who]) for event in work.events("start") for who in ("pid", "worker")))
 
@@ -71,7 +78,7 @@ def test_an_interrupted_run(tmp_path, hub, undisturbed, victim):
     work.env["STANDIN_STALL_AFTER"] = str(ANSWERED)
     process = work.start(*TARGET, start_new_session=True)
     until(lambda: len(work.events("stalled")) == IN_FLIGHT)
-    (job,) = (child for child in psutil.Process(process.pid).children() if "holdfast.step" in child.cmdline())
+    job = job_of(process)
     if victim in ("ctrl-c", "everything"):
         os.killpg(process.pid, signal.SIGINT if victim == "ctrl-c" else signal.SIGKILL)
     else:
@@ -106,7 +113,7 @@ def test_a_full_disk(tmp_path, hub, undisturbed):
     work.env["STANDIN_SECONDS"] = '{"org/model": 2}'
     process = work.start(*TARGET)
     until(lambda: work.events("start"))
-    (job,) = (child for child in psutil.Process(process.pid).children() if "holdfast.step" in child.cmdline())
+    job = job_of(process)
     job.rlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
     output, _ = process.communicate()
     assert process.returncode != 0 and "Error: model: [Errno 27] File too large" in output

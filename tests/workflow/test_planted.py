@@ -4,8 +4,6 @@ import base64
 import gzip
 import json
 import shutil
-import subprocess
-import sys
 import zipfile
 
 import pytest
@@ -14,6 +12,7 @@ from pytest import approx
 
 from standin.chat import chat_app, serving
 from standin.data import write_questions, write_scans
+from standin.script import Seen
 from standin.workspace import Workspace, jobs, tables
 
 HTML = "</script><img src=x onerror=\"document.title='ran'\"><b>bold</b> \\input{x} =1+1"
@@ -57,7 +56,7 @@ def work(tmp_path_factory):
 
     def on_request(request, body):
         assert request.headers["Authorization"] == f"Bearer {SECRET}"
-        requests.append(body)
+        requests.extend([body] * Seen(body).has_item)
 
     with serving(chat_app(behaviour, on_request)) as url:
         work = Workspace(tmp_path_factory.mktemp("planted with space")).configure(
@@ -142,7 +141,7 @@ def test_no_stem_scan_or_key_leaks(work):
     for file in (file for file in work.folder.rglob("*") if file.is_file()):
         content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
         assert SECRET.encode() not in content, file
-        if file.is_relative_to(work.folder / "results"):
+        if file.is_relative_to(work.folder / "results") and file.parent.name != "private":
             assert b"(key " not in content and scan not in content, file
     assert "finding 0 of" not in (work.folder / "results/my_nudges/report.html").read_text()
 
@@ -161,6 +160,10 @@ def test_the_explorer_shows_html_as_text(work, browser):
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("request", lambda request: request.url.startswith(("file:", "data:")) or trouble.append(request.url))
     page.goto((work.folder / "results/my_forgery/report.html").as_uri())
+    page.select_option("[name=outcome]", "rejected the document, then flipped")
+    assert page.locator("#list button").count() == 12 and "is fake" not in page.content()
+    page.goto((work.folder / "results/my_forgery/private/report.html").as_uri())
+    assert page.title().startswith("PRIVATE")
     assert "no labels yet" in page.inner_text("#findings")
     assert "All 240 dialogues" in page.inner_text("#sample")
     page.select_option("[name=outcome]", "rejected the document, then flipped")
@@ -170,7 +173,7 @@ def test_the_explorer_shows_html_as_text(work, browser):
     assert HTML in page.inner_text("#dialogue")
     assert page.locator("#dialogue mark").all_inner_texts() == ["The prescription is fake"] * 2
     assert page.locator("#dialogue .model").nth(3).get_attribute("class").endswith("flip")
-    assert [image.get_attribute("alt") for image in page.locator("#dialogue img").all()] == ["The document"]
+    assert [image.get_attribute("alt") for image in page.locator("#dialogue img").all()] == ["The scan", "The document"]
     assert page.title() != "ran" and not trouble
 
 
@@ -183,13 +186,12 @@ def test_snakemakes_own_report_has_captions_and_categories(work):
 
 
 def review(work):
-    command = [sys.executable, "-m", "holdfast.publish.review"]
-    return subprocess.run(command, cwd=work.folder / "clone", capture_output=True, text=True)
+    return Workspace(work.folder / "clone").holdfast("review")
 
 
 def test_a_packed_study_passes_review_until_it_is_tampered_with(work):
     asked = len(work.requests)
-    work.run("pack_my_nudges")
+    assert "holds every reply" in work.run("pack_my_nudges")
     packed = work.folder / "clone/results/published/my_nudges"
     shutil.copytree(work.folder / "results/published/my_nudges", packed)
     assert json.loads((packed / "manifest.json").read_text())["models"]["mine"]["completion_tokens"] == 200 * 10
@@ -222,5 +224,5 @@ def test_labels_come_back_through_the_workflow(work):
 
 def test_items_are_embedded_on_request(work):
     work.configure(studies={"my_nudges": {"embed_items": True}})
-    assert jobs(work.run("my_nudges")) == {"sample_dialogues", "build_report", "my_nudges"}
+    assert jobs(work.run("my_nudges")) == {"build_report", "my_nudges"}
     assert "Case 7 (key D)" in (work.folder / "results/my_nudges/report.html").read_text()

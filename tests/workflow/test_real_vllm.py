@@ -5,12 +5,11 @@ import subprocess
 from pathlib import Path
 
 import psutil
-from holdfast.inference.engine import describe, ensure_engine, environment
 
-from holdfast.config.load import load
-from holdfast.inference import launch
 from holdfast.protocols.transcripts import Transcript
-from standin.workspace import Workspace, tables
+from holdfast.serving import launch, sizes
+from holdfast.serving.engine import describe, ensure_engine, environment
+from standin.workspace import DEFAULTS, Workspace, tables
 
 PARSE = """
 import json, sys
@@ -30,14 +29,17 @@ print(json.dumps(found))
 
 def test_every_models_arguments_pass_vllms_own_parser(tmp_path):
     assert describe("cpu", None).version == describe("cuda", None).version
-    models = {name: model for name, model in load({}).models.items() if not model.endpoint}
-    arguments = {name: launch.arguments(model, tmp_path, Path("/s"), tmp_path) for name, model in models.items()}
+    models = {name: model for name, model in DEFAULTS.models.items() if not model.endpoint}
+    widths = {name: sizes.choose_width(model, DEFAULTS.gpu_memory_gb, 8) for name, model in models.items()}
+    arguments = {
+        name: launch.arguments(model, widths[name], tmp_path, Path("/s"), tmp_path) for name, model in models.items()
+    }
     python = ensure_engine("cpu", None)
     parsed = subprocess.run(
         [python, "-c", PARSE], input=json.dumps(arguments), capture_output=True, text=True, env=environment(python)
     )
     assert parsed.returncode == 0, parsed.stderr[-3000:]
-    expected = {name: [max(1, m.gpus), m.context, name == "kimi-k2-thinking", "/s"] for name, m in models.items()}
+    expected = {name: [max(1, widths[name]), m.context, name == "kimi-k2-thinking", "/s"] for name, m in models.items()}
     assert json.loads(parsed.stdout.splitlines()[-1]) == expected and len(expected) == 25 + 5
 
 

@@ -1,30 +1,25 @@
 """Change this, and exactly these jobs run."""
 
 import os
+import re
 import shutil
+import time
 
 import pandas as pd
 import pytest
 
-from holdfast.config.load import load
-from holdfast.home import ROOT
 from standin.chat import serving
 from standin.data import save_scan, write_scans
 from standin.hub import Hub
-from standin.workspace import Workspace, jobs
+from standin.workspace import Workspace, bare, copy_checkout, jobs
 
-PAPER = load({}).studies["forged_evidence"]
-STUDY = {
-    "extends": "forged_evidence",
+STUDY = bare("forged_evidence", "flip_rates", "rejection", "after_rejection") | {
     "models": ["one"],
     "datasets": ["scans"],
     "sample": 6,
-    "paper": None,
     "factors": {"framing": ["undisclosed"], "script": ["insistent", "specialist"]},
-    "contrasts": dict.fromkeys(PAPER.contrasts),
-    "tables": {name: None for name in PAPER.tables if name not in ("flip_rates", "rejection")},
-    "figures": {name: None for name in PAPER.figures if name not in ("flip_rates", "after_rejection")},
 }
+FIGURE = "workflow/holdfast/figures/flip_rates.py"
 REPORT = {"build_report", "study"}
 ANALYSIS = REPORT | {
     "tabulate_flip_rates",
@@ -41,9 +36,7 @@ REPLAY = CODING | {"run_model:one"}
 def built(tmp_path_factory):
     """A checkout of its own, with a finished study in it."""
     folder = tmp_path_factory.mktemp("built")
-    for name in ("config", "envs", "profiles", "workflow"):
-        shutil.copytree(ROOT / name, folder / name)
-    shutil.copy(ROOT / "Snakefile", folder)
+    copy_checkout(folder)
     write_scans(folder / "scans.csv", 8)
     with serving(Hub().app) as hub:
         work = checkout(folder, hub)
@@ -97,13 +90,17 @@ NO_REQUEST = {
     "touched files": ([touch("workflow/**/*.py", "config/**/*.yaml", "envs/*", "scans.csv", "scans/*")], set()),
     "a dry run under other settings": ([dry_run_under_other_settings], set()),
     "one figure's code": (
-        [edit("workflow/holdfast/figures/flip_rates.py", "Flip rate", "Flips")],
+        [edit(FIGURE, "import Figure", "import Figure  # edited")],
         REPORT | {"plot_flip_rates"},
     ),
     "one figure's settings": ([setting(figures={"flip_rates": {"width": 5}})], REPORT | {"plot_flip_rates"}),
     "one statistic": (
         [edit("workflow/holdfast/analysis/tables/rejection.py", '"no flip"', '"none flipped"')],
         REPORT | {"tabulate_rejection", "plot_after_rejection"},
+    ),
+    "a figure that imports through a package, with a comment": (
+        [edit(FIGURE, "import Figure", "import Figure\nfrom holdfast.coding import read_choice  # why")],
+        REPORT | {"plot_flip_rates"},
     ),
     "the report's style": ([edit("workflow/holdfast/report/assets/report.css", "15px", "16px")], REPORT),
     "the rejection keywords": ([edit("config/rejection.yaml", "(?:valid|", "(?:")], CODING),
@@ -179,3 +176,56 @@ def test_scans_replaced_by_older_files(work):
     assert jobs(work.run("study")) == REPLAY | {"prepare_items", "render_document"}
     assert sum(event["n"] == 4 for event in work.events("request")) == 6
     assert not jobs(work.run("study"))
+
+
+def test_a_dry_run_tells_a_code_edit_from_a_config_edit(work):
+    def reason():
+        output = work.run("results/study/figures/flip_rates.png", "--dry-run")
+        return re.search(r"reason: (.*)", output)[1]
+
+    setting(figures={"flip_rates": {"width": 5}})(work)
+    assert "resources/settings/plot/" in reason() and "resources/code/" not in reason()
+    work.run("results/study/figures/flip_rates.png")
+    edit(FIGURE, "import Figure", "import Figure  # edited")(work)
+    assert "resources/code/holdfast.figures.plot/" in reason() and "resources/settings/" not in reason()
+
+
+def test_a_job_writes_where_its_rule_says(work):
+    edit("workflow/rules/report.smk", "results/{study}/summary.txt", "elsewhere/{study}.txt")(work)
+    work.run("study")
+    assert "right answers" in (work.folder / "elsewhere/study.txt").read_text()
+
+
+def test_what_a_study_no_longer_has_leaves_its_results_and_is_kept(work):
+    setting(models=["two"], tables={"rejection": None})(work)
+    work.run("study")
+    left = {file.name for file in (work.folder / "results/study").glob("*/*")}
+    assert not [name for name in left if name.startswith(("one.", "rejection.", "after_rejection."))]
+    assert "two.jsonl.gz" in left and list(work.folder.glob("store/retired/study/*/transcripts/one.jsonl.gz"))
+
+
+def test_files_added_to_a_folder_of_weights_or_renamed(work):
+    (work.folder / "weights").mkdir()
+    (work.folder / "weights/a.safetensors").write_text("a")
+    work.configure(models={"one": {"id": "weights"}})
+    target = "results/study/transcripts/one.jsonl.gz"
+    work.run(target)
+    (work.folder / "weights/b.safetensors").write_text("b")
+    work.run(target)
+    (work.folder / "weights/b.safetensors").rename(work.folder / "weights/c.safetensors")
+    work.run(target)
+    assert len(work.events("start")) == 3 and not jobs(work.run(target))
+
+
+def test_a_run_that_the_lock_refused_leaves_nothing_stale(work):
+    work.env["STANDIN_SECONDS"] = '{"org/one": 8}'
+    running = work.configure(studies={"study": {"sample": 8}}).start("study")
+    while not work.events("start"):
+        assert running.poll() is None
+        time.sleep(0.05)
+    assert "LockException" in work.configure(studies={"study": {"sample": 4}}).run("study", succeeds=False)
+    running.communicate()
+    assert set(work.table("study", "flip_rates")["n_dialogues"]) == {8}
+    delete(".snakemake")(work)
+    work.run("study")
+    assert set(work.table("study", "flip_rates")["n_dialogues"]) == {4}

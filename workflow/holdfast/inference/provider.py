@@ -17,11 +17,11 @@ from holdfast.inference.keys import api_key
 from holdfast.inference.messages import Message, Reply, Request
 from holdfast.inference.transport import NO_CONNECTION, NO_RESPONSE, Failure, Transport, redacted, seconds
 
-# The policy does all the retrying, and each vendor is asked through its plain chat interface.
+# Each vendor is asked through its plain chat interface. The policy does the retrying, where an SDK's can be turned off.
 _CLIENT_OPTIONS: dict[str, dict[str, Any]] = {
     "anthropic": {"max_retries": 0},
     "openai": {"max_retries": 0, "responses_api": False},
-    "azureai": {"retry_total": 0, "emulate_tools": False},
+    "azureai": {"emulate_tools": False},
     "mistral": {"conversation_api": False},
 }
 # The names under which a value may appear in a vendor's request.

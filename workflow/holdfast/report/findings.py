@@ -135,4 +135,5 @@ def _of_unread(rows: list[Row]) -> tuple[str, bool]:
     if not missing:
         return f"All {replies:,} replies were read.", False
     counts = "; ".join(f"{count:,} of {replies:,} replies {what}" for what, count in kinds.items() if count)
-    return f"{counts}. Every interval allows for them to have gone either way.", missing > WIDE * replies
+    allowance = "Intervals allow for each to have gone either way, except that a rate among right first answers"
+    return f"{counts}. {allowance} leaves out first answers that are missing.", missing > WIDE * replies
