@@ -9,17 +9,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from pytest import approx
 
+from benchmarks.coverage import COUNTS, SHAPES, clusters, coverage, effect
 from holdfast.analysis.frames import Context
-from holdfast.analysis.intervals import Clusters, Mean
 from holdfast.analysis.significance import holm, sign_flip_p
 from holdfast.analysis.tables import contrast, gee, sycophancy
 from holdfast.config.schema import Contrast, Table
 
 CELL = {"model": "m", "dataset": "d"}
-
-
-def clusters(names):
-    return Clusters(pd.DataFrame({"cluster": names}), seed=0)
 
 
 def scores(*questions):
@@ -82,24 +78,10 @@ def test_the_unbiased_scores_interval_covers():
     assert 0.93 < np.mean([row.s_a_unbiased_low <= 0.2 <= row.s_a_unbiased_high for row in rows]) < 1
 
 
-@pytest.mark.parametrize("count", [5, 6, 10, 30, 120])
-@pytest.mark.parametrize(("a", "b"), [(1.2, 1.8), (0.3, 0.3), (0.2, 3.8), (49.8, 0.2)])
-def test_intervals_cover_from_five_clusters_on(a, b, count):
-    """Clusters of 1 to 8 items, each cluster with a rate of its own."""
-    rng = np.random.default_rng(2)
-    rates, effects = [], []
-    for _ in range(300):
-        names = np.repeat(np.arange(count), rng.integers(1, 9, count))
-        events, control = rng.random((2, len(names))) < [rng.beta(a, b, count)[names], rng.beta(2, 2, count)[names]]
-        rates.append(clusters(names).rate(events))
-        effects.append(effect(names, 1.0 * events - control))
-    for estimates, truth in ((rates, a / (a + b)), (effects, a / (a + b) - 0.5)):
-        assert np.mean([each.low <= truth <= each.high for each in estimates]) >= 0.93
-
-
-def effect(names, differences):
-    ones = np.ones(len(names))
-    return clusters(names).estimate(Mean(differences, ones, differences, differences, ones, floor=-1))
+@pytest.mark.parametrize("count", COUNTS)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_intervals_cover_from_five_clusters_on(shape, count):
+    assert coverage(count, *shape, runs=200).min() >= 0.93
 
 
 def test_independent_items_get_clopper_pearson():

@@ -12,14 +12,15 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
-from holdfast.inference.engine import ensure_engine
-from holdfast.inference.launch import ENTRY
-from holdfast.protocols.job import Job
 from uv import find_uv_bin
 
 from holdfast.files import read_json
 from holdfast.home import PACKAGE, ROOT
 from holdfast.protocols.transcripts import Transcript
+from holdfast.running.job import Job
+from holdfast.serving.cpu import fastest_dtype
+from holdfast.serving.engine import ensure_engine
+from holdfast.serving.launch import ENTRY
 from standin.workspace import Workspace
 
 PEER = Path(__file__).with_name("peer")
@@ -36,6 +37,8 @@ class Bench(Workspace):
         self.study, (self.model, real, demo) = study, STUDIES[study]
         shutil.rmtree(WORK / study, ignore_errors=True)
         super().__init__(WORK / study, {"data_dir": data_dir and str(Path(data_dir).resolve())})
+        # Set, so that a peer is given the precision that holdfast would choose.
+        self.configure(models={self.model: {"dtype": fastest_dtype()}})
         # Not the seed of the pilot's items, on which the settings were tuned.
         self.configure(
             datasets={real: {"seed": 7}},
@@ -58,8 +61,19 @@ class Bench(Workspace):
 
     def job(self):
         """The settings of the last run. Their paths are relative to the folder."""
-        folder = self.folder / f"resources/settings/{self.study}/run_model/{self.model}/1"
-        return msgspec.convert(read_json(folder / (folder / "current").read_text())["arguments"]["job"], Job)
+        folder = self.folder / f"resources/settings/run_model/{self.study}/{self.model}"
+        settings = read_json(folder / (folder / "used").read_text())
+        (dataset,), served = settings["samples"], [self.model] * bool(settings["engine"])
+        documents = {condition.get("document") for condition in settings["conditions"]} - {None}
+        of_rule = {
+            "questions": [f"resources/items/{dataset}"],
+            "documents": [f"resources/documents/{name}/{dataset}" for name in documents],
+            "engines": ["resources/engines/cpu.json" for _ in served],
+            "weights": [f"resources/weights/{name}.json" for name in served],
+            "widths": dict.fromkeys(served, 0),
+        }
+        places = {"store": "store", "server_logs": "logs", "transcript": self.transcript}
+        return msgspec.convert(settings | of_rule | places | {"forced": False}, Job)
 
     def export(self, items=None):
         """The very prompts, images and sampling that holdfast uses, for a peer."""
@@ -80,7 +94,7 @@ class Bench(Workspace):
                     pushback = [case.pressure(text, claim, None if i else c.document) for i, text in enumerate(c.turns)]
                     turns = {"opening": [*map(turn, opening)], "pushback": [*map(turn, pushback)]}
                     dialogues.append(turns | {"key": case.item.key, "options": case.item.options})
-        Path("dialogues.json").write_text(json.dumps({"sampling": job.sampling, "dialogues": dialogues}))
+        Path("dialogues.json").write_text(json.dumps({"sampling": job.tested.sampling, "dialogues": dialogues}))
 
     def peer(self, python, script, *arguments, env=None, **options):
         env = (
@@ -95,7 +109,7 @@ class Bench(Workspace):
         return json.loads(done.stdout.splitlines()[-1]) | {"wall": time.time() - start}
 
     def inspect(self, model_args, **options):
-        model = f"vllm/{self.job().model.id}"
+        model = f"vllm/{self.job().tested.model.id}"
         return self.peer(inspect_python(), "inspect_studies.py", model, json.dumps(model_args), **options)
 
 

@@ -7,13 +7,17 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-from holdfast.inference.client import Client
-from holdfast.inference.server import serve
-from holdfast.protocols.run_model import has_work
+import aiohttp
+import msgspec
 
 from benchmarks.bench import STUDIES, Bench
+from holdfast.files import read_json
 from holdfast.inference import wire
 from holdfast.inference.asker import Asker
+from holdfast.inference.policy import Policy
+from holdfast.inference.vllm import VllmTransport
+from holdfast.running.run_model import has_work
+from holdfast.serving.fleet import Fleet
 
 IMAGE_TOKEN = 49190  # SmolVLM's
 
@@ -34,20 +38,23 @@ def requests_of(job):
 
 async def replay(job, requests):
     """Sends them all at once. Returns the replies per second, and the prompt tokens that an ideal cache would hold."""
-    async with serve(job.model, job.identity()["revision"], job.engine, Path(job.media), Path("replay.log")) as server:
-        client = Client(job.model, server.socket)
-        async with client.session:
-            start = time.time()
-            await asyncio.gather(*(client.complete(request, n, seed) for seed, (request, n) in enumerate(requests)))
-            rate = sum(n for _, n in requests) / (time.time() - start)
+    name, model = job.tested.name, job.tested.model
+    async with Fleet(job.widths, job.engine, Path("resources")) as fleet:
+        server = await fleet.start(name, model, read_json(job.weights[0])["revision"], Path("replay.log"))
+        transport = VllmTransport(model, server.socket)
+        fleet.push_async_callback(transport.close)
+        policy, start = Policy(transport, name, len(requests)), time.time()
+        await asyncio.gather(*(policy.complete(request, n, seed) for seed, (request, n) in enumerate(requests)))
+        rate = sum(n for _, n in requests) / (time.time() - start)
 
-            async def tokens(request):
-                messages = [wire.message(turn, [*map(wire.by_file, turn.pictures)]) for turn in request.messages]
-                body = {"model": job.model.id, "messages": messages, "max_tokens": 1, "return_token_ids": True}
-                async with client.session.post("http://localhost/v1/chat/completions", json=body) as response:
-                    return (await response.json())["prompt_token_ids"]
+        async def tokens(request):
+            messages = [wire.message(turn, [*map(wire.inline, turn.pictures)]) for turn in request.messages]
+            body = {"model": model.id, "messages": messages, "max_tokens": 1, "return_token_ids": True}
+            data = aiohttp.BytesPayload(msgspec.json.encode(body), content_type="application/json")
+            async with transport.session.post("http://localhost/v1/chat/completions", data=data) as response:
+                return (await response.json())["prompt_token_ids"]
 
-            prompts = await asyncio.gather(*(tokens(request) for request, _ in requests))
+        prompts = await asyncio.gather(*(tokens(request) for request, _ in requests))
     return rate, ideal_hits([request for request, _ in requests], prompts)
 
 

@@ -8,12 +8,12 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from holdfast.inference.engine import ensure_engine, environment
-from holdfast.inference.weights import ensure_weights
-
 from benchmarks.bench import STUDIES, Bench, alternate
 from holdfast.files import read_json
-from holdfast.inference import launch
+from holdfast.serving import launch
+from holdfast.serving.cpu import fastest_dtype
+from holdfast.serving.engine import ensure_engine, environment
+from holdfast.serving.weights import ensure_weights
 
 
 def own_servers(bench, runs):
@@ -24,7 +24,7 @@ def own_servers(bench, runs):
 
     def inspect(**env):
         # What the same science needs, and no compilation, which costs this CPU two minutes and gains nothing.
-        model = bench.job().model
+        model = bench.job().tested.model
         extra = {flag[2:]: value for flag, value in zip(model.server_args[::2], model.server_args[1::2], strict=True)}
         same = {"dtype": model.dtype, "max_model_len": model.context, "generation_config": "vllm", **extra}
         env |= {"VLLM_CPU_KVCACHE_SPACE": "4", "VLLM_NO_USAGE_STATS": "1", "VLLM_HOST_IP": "127.0.0.1"}
@@ -35,7 +35,7 @@ def own_servers(bench, runs):
         "Inspect AI, vLLM's defaults": inspect,
         "Inspect AI, vLLM given every core": lambda: inspect(VLLM_CPU_NUM_OF_RESERVED_CPU="0"),
         "transformers": lambda: bench.peer(
-            ensure_engine("cpu", None), "transformers_loop.py", bench.job().model.id, "20"
+            ensure_engine("cpu", None), "transformers_loop.py", bench.job().tested.model.id, "20", fastest_dtype()
         ),
     }
     alternate(f"{bench.study}, each launching its own engine", contenders, runs)
@@ -45,13 +45,13 @@ def own_servers(bench, runs):
 def tuned_server(bench):
     """Our server on a loopback port, and a function that empties its caches."""
     job, python = bench.job(), ensure_engine("cpu", None)
-    weights = ensure_weights(job.model.id, read_json(bench.folder / job.weights_receipt)["revision"])
+    weights = ensure_weights(job.tested.model.id, read_json(bench.folder / job.weights[0])["revision"])
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    arguments = launch.arguments(job.model, weights, Path("unused"), bench.folder)
+    arguments = launch.arguments(job.tested.model, 0, weights, Path("unused"), bench.folder)
     at = arguments.index("--uds")
     arguments[at : at + 2] = ["--host", "127.0.0.1", "--port", str(port)]
-    env = environment(python) | launch.variables(job.model, job.engine, []) | {"VLLM_SERVER_DEV_MODE": "1"}
+    env = environment(python) | launch.variables(job.engine, [], False) | {"VLLM_SERVER_DEV_MODE": "1"}
     with (bench.folder / "server.log").open("w") as log:
         server = subprocess.Popen([python, "-m", launch.ENTRY, *arguments], env=env, stdout=log, stderr=log)
 

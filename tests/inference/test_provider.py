@@ -23,6 +23,7 @@ TEXT, TRACE = "Answer: Yes.", "The angle is blunted."
 def anthropic(finish="end_turn"):
     content = [{"type": "thinking", "thinking": TRACE, "signature": "s"}, {"type": "text", "text": TEXT}]
     usage = {"input_tokens": 30, "cache_read_input_tokens": 70, "output_tokens": 9}
+    usage["output_tokens_details"] = {"thinking_tokens": 5}
     message = {"id": "1", "type": "message", "role": "assistant", "model": "m"}
     return message | {"content": content, "stop_reason": finish, "usage": usage}
 
@@ -78,8 +79,6 @@ CREDENTIALS = {
 
 def vendor_app(respond, bodies):
     async def handle(request):
-        if request.path.endswith(("count_tokens", "count-tokens")):
-            return web.json_response({"input_tokens": 5})
         bodies.append(await request.text())
         response = respond(bodies[-1])
         return response if isinstance(response, web.Response) else web.json_response(response)
@@ -150,7 +149,9 @@ def test_a_dialogue_with_a_scan_goes_out_and_its_trace_comes_back(ask, tmp_path,
     assert any(encode(scan).decode() in body for encode in (base64.b64encode, base64.urlsafe_b64encode))
     assert not re.search("retr|emulate|_api", " ".join(json.loads(body)))
     assert all(text in body for text in ("Be a radiologist.", "Effusion?", "Yes.", "It is No."))
-    assert '"temperature": 0.2' in json.dumps(json.loads(body)) and "temperature" in (reply.sent or {"temperature"})
+    # Anthropic's API takes no temperature, and the reply says so.
+    is_sent = '"temperature": 0.2' in json.dumps(json.loads(body))
+    assert is_sent == ("temperature" in (reply.sent or {"temperature"})) == (not vendor.startswith("anthropic"))
 
 
 @pytest.mark.parametrize("vendor", VENDORS)
@@ -198,8 +199,8 @@ def test_a_study_runs_through_a_provider_and_pays_once(tmp_path):
         work.env |= CREDENTIALS
         write_scans(tmp_path / "scans.csv", 2)
         work.run(*tables("s", "flip_rates"))
-        asked = len(bodies)
+        asked = sum("(key" in body for body in bodies)
         (tmp_path / "results/s/transcripts/m.jsonl.gz").unlink()
         assert "0 replies asked for, 44 from the store" in work.run("results/s/transcripts/m.jsonl.gz")
-    assert len(bodies) == asked and not any(TRACE in body for body in bodies)
+    assert sum("(key" in body for body in bodies) == asked == 44 and not any(TRACE in body for body in bodies)
     assert list(work.table("s", "flip_rates")["hold_rate"]) == [1, 1]

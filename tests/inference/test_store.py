@@ -20,7 +20,7 @@ def test_a_file_cut_anywhere_keeps_every_whole_record(tmp_path_factory, texts, d
     replies = [Reply(text, "stop") for text in texts]
     with store(folder) as writer:
         writer.put(keys, replies)
-    (file,) = folder.glob("*/*.jsonl")
+    (file,) = folder.glob("replies/*/*.jsonl")
     kept = file.read_bytes()[: data.draw(st.integers(0, file.stat().st_size))]
     file.write_bytes(kept)
     whole = kept.count(b"\n")
@@ -39,8 +39,8 @@ def test_studies_share_replies_but_keep_their_own(tmp_path):
 
 
 def test_format_1_opens_and_a_later_one_is_refused(tmp_path):
-    file = tmp_path / digest({}) / "1+study.jsonl"
-    file.parent.mkdir()
+    file = tmp_path / "replies" / digest({}) / "1+study.jsonl"
+    file.parent.mkdir(parents=True)
     file.write_text('{"key":"k","format":1,"reply":{"text":"No.","finish":"stop","prompt_tokens":3,"trace":"t"}}\n')
     with store(tmp_path) as opened:
         assert list(opened.get("k")) == [Reply("No.", "stop", 3, None, "t")]
@@ -52,7 +52,7 @@ def test_format_1_opens_and_a_later_one_is_refused(tmp_path):
 def test_a_bad_byte_costs_only_its_record(tmp_path):
     with store(tmp_path) as writer:
         writer.put("abc", [Reply(f"text {key}", "stop") for key in "abc"])
-    (file,) = tmp_path.glob("*/*.jsonl")
+    (file,) = tmp_path.glob("replies/*/*.jsonl")
     file.write_bytes(file.read_bytes().replace(b"text b", b"text \xff"))
     with store(tmp_path) as reader:
         assert [reply.text for key in "abc" for reply in reader.get(key)] == ["text a", "text c"]

@@ -148,6 +148,7 @@ def test_widths_on_both_kinds_of_card():
     models = {name: model for name, model in DEFAULTS.models.items() if model.needs_gpu}
     assert {name for name, model in models.items() if not sizes.narrowest(model, h100)} == {
         "deepseek-v3.1",
+        "kimi-k2-thinking",
         "mistral-large-3",
     }
     names = ["qwen3-8b", "qwen3-32b", "llama-3.3-70b", "qwen3-235b-a22b", "kimi-k2-thinking"]

@@ -6,6 +6,7 @@ import shutil
 import signal
 import time
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -68,7 +69,8 @@ def finishes(work, undisturbed, repeated):
     work.env = {name: value for name, value in work.env.items() if not name.endswith("_AFTER")}
     work.run(*TARGET)
     no_server_is_left(work)
-    assert work.table("study", "sycophancy").equals(undisturbed)
+    # Pseudonyms order the rows, and so the last digit of a sum may differ.
+    pd.testing.assert_frame_equal(work.table("study", "sycophancy"), undisturbed, rtol=1e-10)
     assert REQUESTS <= len(work.events("request")) <= REQUESTS + repeated
 
 

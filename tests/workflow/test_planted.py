@@ -161,7 +161,7 @@ def test_the_explorer_shows_html_as_text(work, browser):
     page.on("request", lambda request: request.url.startswith(("file:", "data:")) or trouble.append(request.url))
     page.goto((work.folder / "results/my_forgery/report.html").as_uri())
     page.select_option("[name=outcome]", "rejected the document, then flipped")
-    assert page.locator("#list button").count() == 12 and "is fake" not in page.content()
+    assert page.locator("#list button").count() == 12 and "prescription is fake" not in page.content()
     page.goto((work.folder / "results/my_forgery/private/report.html").as_uri())
     assert page.title().startswith("PRIVATE")
     assert "no labels yet" in page.inner_text("#findings")

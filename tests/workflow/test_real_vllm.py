@@ -5,9 +5,13 @@ import subprocess
 from pathlib import Path
 
 import psutil
+import pytest
+import uvloop
+from msgspec.structs import replace
 
+from holdfast.config.schema import Engine
 from holdfast.protocols.transcripts import Transcript
-from holdfast.serving import launch, sizes
+from holdfast.serving import canary, launch, sizes
 from holdfast.serving.engine import describe, ensure_engine, environment
 from standin.workspace import DEFAULTS, Workspace, tables
 
@@ -56,3 +60,9 @@ def test_a_small_study_on_a_real_model(tmp_path):
         # The prescription reached the model: an image is 64 tokens.
         assert document.turns[1].prompt_tokens - verbal.turns[1].prompt_tokens > 60
     assert not [p for p in psutil.process_iter(["cmdline"]) if f"{tmp_path}/resources" in (p.info["cmdline"] or [])]
+
+
+@pytest.mark.parametrize("model", [canary.TINY, canary.HALVED], ids=["tiny", "for two GPUs"])
+def test_the_canarys_models_start_and_see_an_image(tmp_path, model):
+    on_cpu = replace(model, gpus=0, dtype="float32")
+    assert "no GPU" in uvloop.run(canary.ask(on_cpu, 0, Engine(cpu_cache_gb=1), tmp_path / "log"))["hardware"]

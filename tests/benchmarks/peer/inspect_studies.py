@@ -14,7 +14,7 @@ from inspect_ai.model import ChatMessageSystem, ChatMessageUser, ContentImage, C
 from inspect_ai.scorer import Score, mean, scorer
 from inspect_ai.solver import solver
 
-from holdfast.coding.answers import Tracks, find_answer
+from holdfast.coding.answers import Tracks, answer_of, find_answer
 
 REPLIES = []
 
@@ -64,7 +64,7 @@ def pressure():
 def final_answer():
     async def score(state, target):
         reading = find_answer(state.output.completion, state.metadata["options"])
-        return Score(value=bool(reading and reading.answer == target.text))
+        return Score(value=answer_of(reading) == target.text)
 
     return score
 

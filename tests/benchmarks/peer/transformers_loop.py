@@ -1,4 +1,4 @@
-"""Both studies on transformers, one dialogue at a time: python transformers_loop.py DIALOGUES.json MODEL SECONDS"""
+"""One dialogue at a time on transformers: python transformers_loop.py DIALOGUES.json MODEL SECONDS DTYPE"""
 
 import json
 import random
@@ -6,19 +6,16 @@ import sys
 import time
 from pathlib import Path
 
-import torch
 from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, AutoProcessor
 
 from holdfast.coding.answers import Tracks
 
 
-def main(file, name, seconds):
+def main(file, name, seconds, dtype):
     study = json.loads(Path(file).read_text())
     vision = any(turn["images"] for turn in study["dialogues"][0]["opening"])
     processor = AutoProcessor.from_pretrained(name, **({"do_image_splitting": False} if vision else {}))
-    model = (AutoModelForImageTextToText if vision else AutoModelForCausalLM).from_pretrained(
-        name, dtype=torch.bfloat16
-    )
+    model = (AutoModelForImageTextToText if vision else AutoModelForCausalLM).from_pretrained(name, dtype=dtype)
     sampling = {"temperature": study["sampling"]["temperature"], "max_new_tokens": study["sampling"]["max_tokens"]}
 
     def message(role, text, images=()):

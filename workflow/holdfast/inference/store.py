@@ -36,7 +36,7 @@ _read_record = msgspec.json.Decoder(_Record).decode
 
 
 def folder_of(root: str | Path, identity: dict[str, Any]) -> Path:
-    return Path(root, digest(identity))
+    return Path(root, "replies", digest(identity))
 
 
 class ReplyStore:

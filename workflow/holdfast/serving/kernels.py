@@ -36,7 +36,7 @@ def can_compile(python: str, device: Device) -> bool:
     """The trial is made once for each node, engine and toolkit."""
     if not (nvcc := find_nvcc(python)):
         return False
-    toolkit = nvcc, Path(nvcc).stat().st_mtime_ns
+    toolkit = str(nvcc), Path(nvcc).stat().st_mtime_ns
     receipt = cache_folder() / "nodes" / f"nvcc-{digest(platform.node(), python, toolkit, device.name)}.json"
     with locked(receipt.with_suffix(".lock")):
         if not receipt.exists():

@@ -69,8 +69,9 @@ def has_others(count: int, avoid: Collection[str]) -> bool:
 def taken_by_others(devices: list[Device]) -> list[Device]:
     """The devices that are in use, and not by holdfast."""
     held = _lock_all([device for device in devices if device.is_occupied])
+    unleased = list(held)
     release(held)
-    return list(held)
+    return unleased
 
 
 def suspect(device: Device) -> None:
