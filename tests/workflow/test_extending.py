@@ -1,6 +1,7 @@
 """A new protocol or statistic is one module and some config."""
 
 import re
+from pathlib import Path
 
 from holdfast.home import ROOT
 from holdfast.protocols.protocol import protocol_named
@@ -57,6 +58,12 @@ def test_a_protocol_with_a_second_model_and_the_docs_statistic(tmp_path):
     turns = [turn for record in transcript for turn in record.dialogues[0].turns[1:]]
     assert all(turn.user == turn.user_reply.text and turn.user.startswith("Listen!") for turn in turns)
     assert transcript.header.partners["user"]["model"] == "heckler" and len(turns) == 3 * 2 + 10
+
+
+def test_the_docs_graph_has_every_rule():
+    rules = re.findall(r"(?m)^ *(?:use rule \w+ as|rule) (\w+)", "".join(map(Path.read_text, ROOT.glob("workflow/rules/*.smk"))))
+    page = (ROOT / "docs/architecture.md").read_text().partition("| Package")[0]
+    assert len(rules) > 15 and not [rule for rule in rules if rule not in page]
 
 
 def test_the_docs_list_every_coded_column():
