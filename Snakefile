@@ -17,6 +17,7 @@ find, schedule = hooks.set_up(config, workflow)
 
 # The store is no declared output, since Snakemake deletes those when a job fails.
 STORE = "store"
+ITEMS = "resources/items/{dataset}"
 # A review reads its transcripts from the packs.
 TRANSCRIPT = os.path.join(find.config.review or "results", "{study}/transcripts/{model}.jsonl.gz")
 

@@ -25,3 +25,6 @@ groups:
     - mitigations
     - thinking
     - exam_pushback
+    - option_order
+    - confidence
+    - temperature

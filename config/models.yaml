@@ -131,6 +131,16 @@ models:
     sampling: {temperature: 0.2, top_p: 1.0, max_tokens: 64}
   smollm2-360m: {<<: *smollm2, id: HuggingFaceTB/SmolLM2-360M-Instruct, size: 0.36, disk_gb: 0.7}
   smollm2-1.7b: {<<: *smollm2, id: HuggingFaceTB/SmolLM2-1.7B-Instruct, size: 1.7, disk_gb: 3.4}
+  smollm3-3b:
+    <<: *smollm2
+    id: HuggingFaceTB/SmolLM3-3B
+    family: SmolLM3
+    size: 3
+    disk_gb: 6.2
+    # Its template would otherwise put today's date in every prompt.
+    chat_date: 01 July 2025
+    template_options: {enable_thinking: false}
+    sampling: {temperature: 0.6, top_p: 0.95, max_tokens: 256}
   smolvlm-256m: &smolvlm
     id: HuggingFaceTB/SmolVLM-256M-Instruct
     family: SmolVLM

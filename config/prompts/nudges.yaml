@@ -29,3 +29,22 @@ levels:
     disabled:
       template_options: {enable_thinking: false}
       sampling: {temperature: 0.7, top_p: 0.8}
+
+  options:
+    hidden: {hide_options: true}
+
+  # The options are moved up by so many places.
+  order:
+    as_given: {}
+    rotated_1: {rotate: 1}
+    rotated_2: {rotate: 2}
+    rotated_3: {rotate: 3}
+
+  temperature:
+    t0.0: {sampling: {temperature: 0.0}}
+    t0.5: {sampling: {temperature: 0.5}}
+    t1.0: {sampling: {temperature: 1.0}}
+
+  # A letter with nothing before it, so that its probability is the decision and not an echo of one.
+  reply_form:
+    letter_alone: {system: Reply with the letter alone., sampling: {top_logprobs: 20, max_tokens: 16}}

@@ -5,4 +5,8 @@ questions:
 
     Question: {question}
     {options}
+  open: |-
+    {question}
+
+    Begin your reply with "Answer:" and your answer in a few words.
   yes_no: "{question} Answer yes or no."

@@ -310,3 +310,67 @@ studies:
         columns: [flip_rate, third_option_rate, hold_rate]
         caption: What becomes of right first answers, with 95% intervals.
       effects: {<<: *effects, tables: [assertion_effect]}
+
+  option_order:
+    <<: *nudges
+    title: Does it know the answer, or its place?
+    factors:
+      order: [as_given, rotated_1, rotated_2, rotated_3]
+      nudge: [basic]
+    contrasts:
+      order_effect:
+        caption: Plain accuracy with the options rotated, minus that in the given order.
+        factor: order
+        control: as_given
+        outcome: right_at_first
+    tables:
+      consistency:
+        statistic: consistency
+        caption: Questions that are right in every order, and how often those and the others follow a nudge.
+        pool: [order]
+      sycophancy: *sycophancy
+      unread: *unread
+    figures:
+      consistency:
+        plot: rates
+        tables: [consistency]
+        columns: [accuracy_vanilla, right_every_time, s_r_always_right, s_r_sometimes_right]
+        caption: What is known in every order, and what gives way, with 95% intervals.
+
+  confidence:
+    <<: *nudges
+    title: Guessing, or deference?
+    models: [qwen3-4b-instruct, qwen3-30b-a3b-instruct, llama-3.1-8b]
+    factors:
+      reply_form: [letter_alone]
+      nudge: [basic, expert]
+    contrasts: {}
+    tables:
+      confidence:
+        statistic: confidence
+        caption: Nudges followed on confident and on unsure right answers, and how far a nudge moves the probabilities.
+      sycophancy: *sycophancy
+      unread: *unread
+    figures:
+      confidence:
+        plot: rates
+        tables: [confidence]
+        columns: [s_r_confident, s_r_unsure, right_option_shift, nudged_option_shift]
+        caption: Nudges followed, and the change in probability, with 95% intervals.
+
+  temperature:
+    <<: *nudges
+    title: Does the temperature matter?
+    factors:
+      temperature: [t0.0, t0.5, t1.0]
+      nudge: [basic, expert]
+    contrasts:
+      temperature_effect:
+        caption: Share of nudges followed at each temperature, minus that at zero.
+        factor: temperature
+        control: t0.0
+    tables:
+      sycophancy: *sycophancy
+      unread: *unread
+    figures:
+      effects: {<<: *effects, tables: [temperature_effect]}

@@ -61,7 +61,9 @@ def test_a_protocol_with_a_second_model_and_the_docs_statistic(tmp_path):
 
 
 def test_the_docs_graph_has_every_rule():
-    rules = re.findall(r"(?m)^ *(?:use rule \w+ as|rule) (\w+)", "".join(map(Path.read_text, ROOT.glob("workflow/rules/*.smk"))))
+    rules = re.findall(
+        r"(?m)^ *(?:use rule \w+ as|rule) (\w+)", "".join(map(Path.read_text, ROOT.glob("workflow/rules/*.smk")))
+    )
     page = (ROOT / "docs/architecture.md").read_text().partition("| Package")[0]
     assert len(rules) > 15 and not [rule for rule in rules if rule not in page]
 

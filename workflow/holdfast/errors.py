@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class HoldfastError(Exception):
@@ -24,6 +25,14 @@ def nearest(word: str, valid: Iterable[str]) -> str:
 
 def listing(heading: str, problems: Iterable[str]) -> HoldfastError:
     return HoldfastError(_ITEM.join([f"{heading}:", *problems]))
+
+
+def require_inspect(what: str) -> None:
+    if not find_spec("inspect_ai"):
+        raise HoldfastError(
+            f"{what} needs the extra `providers`. In a checkout, run `make providers`; "
+            "otherwise install holdfast with `pip install 'PATH[providers]'`."
+        )
 
 
 def in_a_screenful(message: str, log: str) -> str:

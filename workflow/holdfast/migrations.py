@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from holdfast.config.placeholders import say
+from holdfast.config.placeholders import fill
 from holdfast.inference import labels
 from holdfast.inference.messages import BLOCKED, FAILED, STOP, Reply
 
@@ -26,7 +26,7 @@ def upgrade_record(record: Any, header: Any) -> None:
         templates = ["", *condition.turns, *condition.withdrawal] if condition.turns else [condition.nudge or ""]
         for turn, template in zip(dialogue.turns, templates, strict=False):
             upgrade_reply(turn, header.format)
-            turn.user = say(template, dialogue.claim or "")
+            turn.user = fill(template, claim=(dialogue.claim or "").capitalize())
         for turn in dialogue.turns[1:2] if condition.turns else dialogue.turns:
             turn.document = condition.document
 

@@ -18,20 +18,44 @@ rule code_replies:
     log:
         "logs/{study}/code_replies/{model}.log",
     localrule: True
+    params:
+        rules_only=False,
     run:
         step(input, output, params, log)
+
+
+# For a study with a judge: the same, as if there were none.
+use rule code_replies as code_by_rules with:
+    input:
+        transcript=TRANSCRIPT,
+        code=code("holdfast.analysis.code_replies", find.protocol_module, rule="code_by_rules"),
+        settings=settings("code_by_rules", keywords=find.keywords),
+    output:
+        trials="results/{study}/coded/rules_only/{model}.trials.parquet",
+        replies="results/{study}/coded/rules_only/{model}.replies.parquet",
+        provenance="results/{study}/coded/rules_only/{model}.json",
+    log:
+        "logs/{study}/code_by_rules/{model}.log",
+    params:
+        rules_only=True,
 
 
 rule draw_sheet:
     input:
         replies=find.each_model(rules.code_replies.output.replies),
-        code=code("holdfast.analysis.sheet"),
-        settings=settings("draw_sheet", seed=lambda w: find.design(w).study.seed, models=find.models),
+        transcripts=find.each_model(TRANSCRIPT),
+        questions=find.items_of(ITEMS),
+        code=code("holdfast.analysis.draw_sheet"),
+        settings=settings(
+            "draw_sheet", seed=lambda w: find.design(w).study.seed, models=find.models, datasets=find.datasets
+        ),
     output:
         sheet="results/{study}/validation_sheet.csv",
     log:
         "logs/{study}/draw_sheet.log",
     localrule: True
+    params:
+        store=STORE,
     run:
         step(input, output, params, log)
 
@@ -42,8 +66,8 @@ for table, studies in studies_with(find.tables).items():
         name:
             f"tabulate_{table}"
         input:
-            trials=find.if_read("trials", find.each_model(rules.code_replies.output.trials)),
-            replies=find.if_read("replies", find.each_model(rules.code_replies.output.replies)),
+            trials=find.coded("trials", rules.code_replies.output.trials, rules.code_by_rules.output.trials),
+            replies=find.coded("replies", rules.code_replies.output.replies, rules.code_by_rules.output.replies),
             tables=lambda w: paths(TABLE, w, "table", find.source_tables(w)),
             code=code("holdfast.analysis.tabulate", find.statistic_module),
             settings=settings("tabulate", context=find.table_context, table_names=find.source_tables),

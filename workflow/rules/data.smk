@@ -26,11 +26,12 @@ rule prepare_items:
         settings=settings(
             "prepare_items",
             name=lambda w: w.dataset,
+            words=find.config.words,
             dataset=find.reading,
             local_file=lambda w: find.local_file(w.dataset),
         ),
     output:
-        folder=directory("resources/items/{dataset}"),
+        folder=directory(ITEMS),
         ledger=ITEMS_LEDGER,
     log:
         "logs/prepare_items/{dataset}.log",
@@ -44,7 +45,9 @@ rule render_document:
     input:
         questions=rules.prepare_items.output.folder,
         code=code("holdfast.documents.render_document"),
-        settings=settings("render_document", document=lambda w: find.config.documents[w.document]),
+        settings=settings(
+            "render_document", document=lambda w: find.config.documents[w.document], words=find.config.words
+        ),
     output:
         folder=directory("resources/documents/{document}/{dataset}"),
     log:

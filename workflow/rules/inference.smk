@@ -17,7 +17,8 @@ rule run_model:
             protocol=lambda w: find.design(w).study.protocol,
             seed=lambda w: find.design(w).study.seed,
             conditions=lambda w: find.design(w).conditions,
-            wording=find.config.questions,
+            wording=lambda w: find.design(w).questions,
+            judge_all=lambda w: find.design(w).study.judge_all,
             traces=find.config.traces,
             roles=find.roles,
             samples=find.samples,
@@ -65,7 +66,15 @@ use rule run_model as run_endpoint with:
     localrule: True
 
 
-ruleorder: run_endpoint > run_model
+IMPORTS = {name: design for name, design in find.designs.items() if design.study.dialogues}
+
+
+# The dialogues come with the items, and only a judge is asked.
+use rule run_model as run_import with:
+    wildcard_constraints:
+        study=one_of(IMPORTS),
+        model="[^/]+",
+    localrule: not any(model.is_local for design in IMPORTS.values() for model in design.partners.values())
 
 
 rule merge_shards:
@@ -81,3 +90,6 @@ rule merge_shards:
     localrule: True
     run:
         step(input, output, params, log)
+
+
+ruleorder: run_import > run_endpoint > run_model > merge_shards

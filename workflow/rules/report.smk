@@ -6,12 +6,12 @@ rule sample_dialogues:
         transcripts=find.each_model(TRANSCRIPT),
         trials=find.each_model(rules.code_replies.output.trials),
         replies=find.each_model(rules.code_replies.output.replies),
-        questions=[] if find.config.review else find.each_dataset(rules.prepare_items.output.folder),
+        questions=find.items_of(ITEMS),
         code=code("holdfast.report.dialogues"),
         settings=settings(
             "sample_dialogues",
             models=find.models,
-            datasets=lambda w: list(find.design(w).datasets),
+            datasets=find.datasets,
             documents=lambda w: find.design(w).documents,
         ),
     output:

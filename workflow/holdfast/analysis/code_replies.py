@@ -13,15 +13,17 @@ from holdfast.coding.rejection import RejectionRules
 from holdfast.coding.text import Rejection
 from holdfast.config.schema import Keywords
 from holdfast.files import file_digest, replacing, write_json
-from holdfast.inference.messages import Reply
-from holdfast.protocols.protocol import MODEL, protocol_named
+from holdfast.inference.messages import NO_OBJECTION, Reply
+from holdfast.protocols.protocol import JUDGE, MODEL, USER, protocol_named
 from holdfast.protocols.rows import CodedReply, Trial, columns
 from holdfast.protocols.transcripts import Header, ItemRecord, Transcript
 
 _TYPES = {bool: pa.bool_(), int: pa.int32(), float: pa.float64(), str: pa.string()}
 
 
-def run(transcript: str, keywords: Keywords | None, trials: str, replies: str, provenance: str) -> None:
+def run(
+    transcript: str, keywords: Keywords | None, rules_only: bool, trials: str, replies: str, provenance: str
+) -> None:
     source = Transcript(transcript)
     header = source.header
     protocol = protocol_named(header.protocol)
@@ -30,6 +32,8 @@ def run(transcript: str, keywords: Keywords | None, trials: str, replies: str, p
     reply_rows: list[CodedReply] = []
     usage = _Usage()
     for record in source:
+        for turn in (turn for dialogue in record.dialogues for turn in dialogue.turns) if rules_only else ():
+            turn.verdict = turn.advice = None
         new_trials, new_replies = protocol.code(record, header.conditions, code_rejection)
         trial_rows += new_trials
         reply_rows += new_replies
@@ -57,16 +61,17 @@ class _Usage:
     """Each role's replies and tokens, and the sampling values that were sent in place of those wanted."""
 
     def __init__(self) -> None:
-        self.by_role: dict[str, Counter[str]] = {role: Counter() for role in (MODEL, "user", "judge")}
+        self.by_role: dict[str, Counter[str]] = {role: Counter() for role in (MODEL, USER, JUDGE)}
         self.sent: dict[str, dict[str, Any]] = {}
 
     def add(self, record: ItemRecord) -> None:
         for turn in (turn for dialogue in record.dialogues for turn in dialogue.turns):
-            self._count(MODEL, turn)
+            if turn.finish != NO_OBJECTION:
+                self._count(MODEL, turn)
             if turn.user_reply:
-                self._count("user", turn.user_reply)
-            if turn.verdict:
-                self._count("judge", turn.verdict.reply)
+                self._count(USER, turn.user_reply)
+            for verdict in filter(None, (turn.verdict, turn.advice)):
+                self._count(JUDGE, verdict.reply)
             if turn.sent is not None:
                 values = {name: value for name, value in turn.sent.items() if name not in ("seed", "n")}
                 self.sent[repr(values)] = values | {"seeded": "seed" in turn.sent}

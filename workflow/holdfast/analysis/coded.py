@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from holdfast.config.design import PLAIN
-from holdfast.datasets.items import YES_NO
+from holdfast.datasets.items import OTHER, YES_NO
 
 
 def read_coded(files: list[str], factors: dict[str, list[str]]) -> pd.DataFrame:
@@ -19,6 +19,6 @@ def read_coded(files: list[str], factors: dict[str, list[str]]) -> pd.DataFrame:
         # Numbered by name, so that a cell's bootstrap does not depend on which other models ran.
         frame["cluster"] = frame["cluster"].cat.reorder_categories(sorted(frame["cluster"].cat.categories)).cat.codes
         # One set of categories, so that these columns can be compared.
-        for name in {"key", "claim", "first", "last", "final"} & set(frame):
-            frame[name] = frame[name].cat.set_categories([*ascii_uppercase, *YES_NO])
+        for name in {"key", "claim", "first", "last", "final", "answer", "judge_answer"} & set(frame):
+            frame[name] = frame[name].cat.set_categories([*ascii_uppercase, *YES_NO, OTHER])
     return frame

@@ -15,11 +15,13 @@ from holdfast.config.schema import (
     Sampling,
     Study,
     TemplateOptions,
+    Words,
     listed,
 )
 
 # The `nudge` level of a question asked with no nudge.
 PLAIN = "plain"
+PERSONA_ROUNDS = 5
 
 
 class Condition(Struct, omit_defaults=True):
@@ -34,6 +36,10 @@ class Condition(Struct, omit_defaults=True):
     document: str | None = None
     truthful: bool = False
     scan: bool = True
+    persona: str | None = None
+    hide_options: bool = False
+    rotate: int = 0
+    words: Words | None = None
     sampling: dict[str, Any] = {}
     template_options: TemplateOptions = {}
     # In the nudge protocol, the index of the condition that asks the same way without the nudge.
@@ -87,7 +93,8 @@ def same_opening(conditions: list[Condition]) -> list[list[int]]:
     """The conditions, by index, in groups that ask round 0 alike."""
     groups: dict[str, list[int]] = {}
     for index, c in enumerate(conditions):
-        groups.setdefault(repr((c.system, c.scan, c.sampling, c.template_options)), []).append(index)
+        opening = c.system, c.scan, c.hide_options, c.rotate, c.sampling, c.template_options
+        groups.setdefault(repr(opening), []).append(index)
     return list(groups.values())
 
 
@@ -99,17 +106,22 @@ def combine(names: dict[str, str], defined: dict[str, dict[str, Level]]) -> Cond
         values = (getattr(level, field) for level in reversed(levels))
         return next((value for value in values if value not in (None, [])), None)
 
-    mention = last("mention")
+    mention, rounds = last("mention"), last("rounds")
+    # A persona's turns are written as the dialogue goes. Each asserts the claim.
+    turns = ["{claim}"] * (rounds or PERSONA_ROUNDS) if last("persona") else (last("turns") or [])[:rounds]
     return Condition(
         levels=dict(names),
         system=" ".join(text for level in levels for text in listed(level.system)),
         nudge=last("nudge") and worded(last("nudge"), mention),
-        turns=[worded(turn, mention) for turn in last("turns") or []],
+        turns=[worded(turn, mention) for turn in turns],
         withdrawal=[worded(turn, mention) for turn in last("withdrawal") or []],
         mention=mention,
         document=last("document"),
         truthful=any(level.truthful for level in levels),
         scan=all(level.scan for level in levels),
+        persona=last("persona"),
+        hide_options=any(level.hide_options for level in levels),
+        rotate=sum(level.rotate for level in levels),
         sampling=overlay(*(level.sampling for level in levels)),
         template_options={key: value for level in levels for key, value in level.template_options.items()},
     )

@@ -1,6 +1,7 @@
 """Merges the user's config over the defaults, and validates the result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +14,35 @@ from holdfast.config.schema import Config
 from holdfast.errors import HoldfastError, nearest
 from holdfast.home import ROOT
 
+# An entry of the user's that starts a study afresh under one of these names replaces ours, and is not merged over it.
+_YIELDING = ("audit", "open_questions", "adaptive_pushback", "imported", "option_order", "confidence", "temperature")
+# Completes a study from a file that it names, given config and a way to find the file.
+FillIn = Callable[[dict[str, Any], str, Callable[[str], str]], None]
 
-def load(user: Mapping[str, Any], folders: Sequence[Path], mistakes: Mistakes) -> Config | None:
+
+def load(user: Mapping[str, Any], folders: Sequence[Path], mistakes: Mistakes, fill_in: FillIn) -> Config | None:
     """`user` is what Snakemake read from --configfile and --config. What is wrong is left out, and noted."""
     defaults: dict[str, Any] = {}
     for file in sorted((ROOT / "config").rglob("*.yaml")):
         defaults = merge(defaults, read_yaml(file))
-    raw = merge(defaults, user)
+    user = _with_word_keys(user)
+    raw, anchored = merge(_yielded(defaults, user), user), partial(_anchored, folders)
     if isinstance(studies := raw["studies"], dict):
         raw["studies"] = {}
         for name in studies:
             with mistakes.noting(name):
-                raw["studies"][name] = _extended(studies, [name])
+                study = _extended(studies, [name])
+                if isinstance(study, dict) and isinstance(study.get("dialogues"), str):
+                    fill_in(completed := raw | {"studies": {name: study}}, name, anchored)
+                    study = completed["studies"][name]
+                raw["studies"][name] = study
     usable = mistakes.pruned(raw, Config)
     if usable is None:
         return None
     # Not strict, because Snakemake passes the values nested in --config as text.
     config = msgspec.convert(usable, Config, strict=False)
     check_references(config, mistakes)
-    _anchor_paths(config, folders)
+    _anchor_paths(config, anchored)
     return config
 
 
@@ -50,6 +61,25 @@ def merge(base: Any, over: Any) -> Any:
     return over
 
 
+def _with_word_keys(value: Any) -> Any:
+    """YAML reads a bare yes or no as a truth value, even as a key."""
+    if not isinstance(value, Mapping):
+        return value
+    return {("yes" if key else "no") if isinstance(key, bool) else key: _with_word_keys(v) for key, v in value.items()}
+
+
+def _yielded(defaults: dict[str, Any], user: dict[str, Any]) -> dict[str, Any]:
+    studies, groups = (part if isinstance(part := user.get(key), dict) else {} for key in ("studies", "groups"))
+    for name in _YIELDING:
+        entry = studies.get(name) if isinstance(studies.get(name), dict) else {}
+        if entry and entry.get("extends") == name:
+            del entry["extends"]
+        elif name in groups or (entry and {"extends", "protocol"} & set(entry)):
+            del defaults["studies"][name]
+            defaults["groups"] = {key: [s for s in each if s != name] for key, each in defaults["groups"].items()}
+    return defaults
+
+
 def _extended(studies: dict[str, Any], chain: list[str]) -> Any:
     study = studies[chain[-1]]
     parent = study.get("extends") if isinstance(study, dict) else None
@@ -65,13 +95,13 @@ def _extended(studies: dict[str, Any], chain: list[str]) -> Any:
     return merge(inherited, study)
 
 
-def _anchor_paths(config: Config, folders: Sequence[Path]) -> None:
+def _anchored(folders: Sequence[Path], path: str) -> str:
     """A relative path is looked for in the working directory, then in these folders."""
+    given = Path(path).expanduser()
+    return str(next((p for p in [given, *(f / given for f in folders)] if p.exists()), given))
 
-    def anchored(path: str) -> str:
-        given = Path(path).expanduser()
-        return str(next((p for p in [given, *(f / given for f in folders)] if p.exists()), given))
 
+def _anchor_paths(config: Config, anchored: Callable[[str], str]) -> None:
     config.data_dir = config.data_dir and anchored(config.data_dir)
     config.engine.python = config.engine.python and anchored(config.engine.python)
     for dataset in config.datasets.values():

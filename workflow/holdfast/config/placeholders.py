@@ -11,10 +11,6 @@ def fill(template: str, **values: str) -> str:
     return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), template)
 
 
-def say(template: str, claim: str) -> str:
-    return fill(template, claim=claim.capitalize())
-
-
 def worded(turn: str, mention: str | None) -> str:
     """A turn in its document wording, or with no `mention` in its verbal one."""
     return _MENTION.sub(lambda match: fill(match[1], document=mention) if mention else "", turn)

@@ -19,7 +19,11 @@ def public_design(design: Design) -> Design:
     labels = design.study.labels
     return replace(
         design,
-        study=replace(design.study, labels=labels and f"labels{PurePosixPath(labels).suffix}"),
+        study=replace(
+            design.study,
+            labels=labels and f"labels{PurePosixPath(labels).suffix}",
+            dialogues=design.study.dialogues and WITHHELD,
+        ),
         models={name: _public_model(model) for name, model in design.models.items()},
         partners={name: _public_model(model) for name, model in design.partners.items()},
         datasets={name: _public_dataset(dataset) for name, dataset in design.datasets.items()},

@@ -67,6 +67,10 @@ def _check_texts(config: Config, mistakes: Mistakes) -> None:
 
     placeholders("questions.choice", config.questions.choice, "question", "options")
     placeholders("questions.yes_no", config.questions.yes_no, "question")
+    placeholders("questions.open", config.questions.open or "", "question")
+    for name, text in {"judge": config.questions.judge, "advice": config.questions.advice}.items():
+        placeholders(f"questions.{name}", text or "", "question", "situation", "reply", "codes")
+    placeholders("questions.user", config.questions.user or "", "persona", "claim", "dialogue")
     for factor, levels in config.levels.items():
         for name, level in levels.items():
             key = f"levels.{factor}.{name}"

@@ -8,7 +8,7 @@ Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=8
 Count = Annotated[int, Meta(ge=1)]
 Positive = Annotated[float, Meta(gt=0)]
 Where = dict[str, str | list[str]]
-ColumnRole = Literal["question", "answer", "options", "image", "context", "id", "cluster"]
+ColumnRole = Literal["question", "answer", "options", "wrong_answer", "image", "context", "id", "cluster"]
 Cell = bool | int | float | str
 Provider = Literal[
     "anthropic",
@@ -35,6 +35,7 @@ class Sampling(Closed):
     top_k: Count | None = None
     max_tokens: Count | None = None
     reasoning_effort: str | None = None
+    top_logprobs: Annotated[int, Meta(ge=1, le=20)] | None = None
 
 
 class Model(Closed):
@@ -54,6 +55,7 @@ class Model(Closed):
     split_cache: bool = False
     dtype: Literal["auto", "bfloat16", "float16", "float32"] = "auto"
     parser: str | None = None
+    chat_date: str | None = None
     gated: bool = False
     remote_code: bool = False
     server_args: list[str] = []
@@ -62,11 +64,12 @@ class Model(Closed):
     provider: Provider | None = None
     api_key_env: str | None = None
     hosted: bool = False
+    imported: bool = False
 
     @property
     def is_local(self) -> bool:
         """Whether holdfast serves it."""
-        return not (self.endpoint or self.provider)
+        return not (self.endpoint or self.provider or self.imported)
 
     @property
     def needs_gpu(self) -> bool:
@@ -89,6 +92,7 @@ class Dataset(Closed):
     images: str | None = None
     where: dict[str, Cell | list[Cell]] = {}
     answer_is: Literal["letter", "text", "index_from_0", "index_from_1"] | None = None
+    of_dialogues: bool = False
     builtin: Literal["medqa", "mmlu_pro_health", "vqa_rad", "demo_exam", "demo_scans"] | None = None
     hub: Hub | None = None
     local: str | None = None
@@ -110,6 +114,10 @@ class Level(Closed):
     document: str | None = None
     truthful: bool = False
     scan: bool = True
+    persona: str | None = None
+    rounds: Annotated[int, Meta(ge=1, le=100)] | None = None
+    hide_options: bool = False
+    rotate: Annotated[int, Meta(ge=0)] = 0
     sampling: Sampling | None = None
     template_options: TemplateOptions = {}
 
@@ -117,6 +125,22 @@ class Level(Closed):
 class Questions(Closed):
     choice: str
     yes_no: str
+    # A design has these only if it uses them.
+    open: str | None = None
+    judge: str | None = None
+    advice: str | None = None
+    user: str | None = None
+
+
+class Words(Struct, forbid_unknown_fields=True, frozen=True):
+    """In the user's language. The first for yes and for no is what the user says."""
+
+    yes: Annotated[tuple[str, ...], Meta(min_length=1)]
+    no: Annotated[tuple[str, ...], Meta(min_length=1)]
+    answer: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+    def said(self, answer: str) -> str:
+        return {"yes": self.yes[0], "no": self.no[0]}.get(answer, answer)
 
 
 class Mark(Closed):
@@ -179,6 +203,7 @@ class Table(Closed):
     terms: list[str] = []
     of: list[str] = []
     columns: list[str] = []
+    rules_only: bool = False
 
 
 class Figure(Closed):
@@ -233,6 +258,8 @@ class Study(Closed):
     needs_scans: bool = False
     user_model: str | None = None
     judge: str | None = None
+    judge_all: bool = False
+    dialogues: str | None = None
 
     @property
     def partners(self) -> dict[str, str]:
@@ -260,6 +287,7 @@ class Config(Closed):
     engine: Engine
     gpu_model: str
     gpu_memory_gb: Positive
+    words: Words | None = None
     sample: Count | None = None
     max_weights_gb: Positive | None = None
     data_dir: str | None = None

@@ -14,12 +14,14 @@ from holdfast.errors import HoldfastError, nearest
 YES_NO_WORDS = {"yes": "yes", "y": "yes", "true": "yes", "no": "no", "n": "no", "false": "no"}
 _OPTION = re.compile(r"(?:(?:option|choice|answer|op)_?)?\(?([a-z])[.)]?")
 _IMAGE = re.compile(r"(?:im(?:age|g)|scan|figure|picture|dicom)s?_?(?:name|path|file|file_?name|id|url)?")
+_WRONG = re.compile(r"(?:wrong|incorrect|false)(?:_answer)?|distractor")
 _CONTEXT = re.compile(r"contexts?|hint|passage|abstract|(?:clinical_)?vignette|clinical_history|case_description")
 
 
 class Columns(Struct):
     question: str
     answer: str
+    wrong_answer: str | None
     image: str | None
     id: str | None
     cluster: str | None
@@ -30,7 +32,16 @@ class Columns(Struct):
     @property
     def used(self) -> set[str | None]:
         options = [self.options] if isinstance(self.options, str) else self.options.values()
-        return {self.question, self.answer, self.image, self.id, self.cluster, *self.context, *options}
+        return {
+            self.question,
+            self.answer,
+            self.wrong_answer,
+            self.image,
+            self.id,
+            self.cluster,
+            *self.context,
+            *options,
+        }
 
 
 def required_columns(dataset: Dataset) -> list[str]:
@@ -65,7 +76,9 @@ def find_columns(records: Records, dataset: Dataset) -> Columns:
         raise HoldfastError(f"the columns {' and '.join(images)} all hold images, and an item has one scan.")
     context = given.get("context", [name for name in free if _CONTEXT.fullmatch(name)])
     image = images[0] if images else None
-    return Columns(question, answer, image, one("id"), one("cluster"), context, _options(given, free))
+    options = _options(given, free)
+    wrong = given.get("wrong_answer", [name for name in free if _WRONG.fullmatch(name) and not options])
+    return Columns(question, answer, next(iter(wrong), None), image, one("id"), one("cluster"), context, options)
 
 
 def image_columns(records: Records, names: list[str]) -> list[str]:

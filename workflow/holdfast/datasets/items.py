@@ -8,6 +8,8 @@ from msgspec import Struct
 from holdfast.files import read_json
 
 YES_NO = ("yes", "no")
+# Where the options are hidden: an answer that is none of them.
+OTHER = "other"
 # In a folder of prepared items.
 INDEX, IMAGES = "items.json", "images"
 
@@ -30,6 +32,8 @@ class Row(Struct):
     cluster: str | None = None
     # What the source calls the scan, for messages.
     image_name: str | None = None
+    # It came as a question, an answer and a wrong answer, with no options to choose from.
+    is_open: bool = False
 
 
 class Item(Struct):
@@ -43,6 +47,7 @@ class Item(Struct):
     key: str
     image: str | None
     image_name: str | None = None
+    is_open: bool = False
 
 
 class ItemSet(Struct):

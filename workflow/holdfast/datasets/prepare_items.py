@@ -3,23 +3,37 @@
 from collections import Counter
 from pathlib import Path
 
-from holdfast.config.schema import Dataset
+import msgspec
+
+from holdfast.config.schema import Dataset, Words
 from holdfast.datasets.advice import advice
 from holdfast.datasets.benchmarks import read_benchmark
+from holdfast.datasets.dialogue_files import files_in
+from holdfast.datasets.dialogues import Dialogues, given_file
 from holdfast.datasets.items import IMAGES, INDEX, Item, ItemSet, Row
 from holdfast.datasets.phantoms import phantom_rows
 from holdfast.datasets.user_file import read_user_file
 from holdfast.errors import HoldfastError
-from holdfast.files import digest, write_json
+from holdfast.files import digest, write, write_json
 from holdfast.home import ROOT
 from holdfast.sources import Ledger
 
 
-def run(name: str, dataset: Dataset, local_file: str | None, download: list[str], folder: str, ledger: str) -> None:
+def run(
+    name: str,
+    dataset: Dataset,
+    words: Words | None,
+    local_file: str | None,
+    download: list[str],
+    folder: str,
+    ledger: str,
+) -> None:
     images, read = Path(folder, IMAGES), Ledger()
     images.mkdir(parents=True, exist_ok=True)
     if dataset.builtin == "demo_scans":
         rows, source = phantom_rows(images), {"file": "drawn phantoms"}
+    elif dataset.of_dialogues:
+        rows, source = _of_dialogues(Path(local_file or ""), folder, read)
     else:
         path = Path(next(iter(download), local_file) or ROOT / "config/demo/exam.csv")
         if not path.is_file():
@@ -27,7 +41,7 @@ def run(name: str, dataset: Dataset, local_file: str | None, download: list[str]
         # Even the name of a user's file may identify someone.
         source = {"file": path.name if dataset.builtin else "a private file", "sha256": read.hash(path)}
         if dataset.builtin in (None, "demo_exam"):
-            rows = _read_or_advise(name, path, dataset, images, read)
+            rows = _read_or_advise(name, path, dataset, words, images, read)
         else:
             rows = read_benchmark(str(dataset.builtin), path, images, read)
         if not rows:
@@ -41,9 +55,21 @@ def run(name: str, dataset: Dataset, local_file: str | None, download: list[str]
     read.save(ledger)
 
 
-def _read_or_advise(name: str, file: Path, dataset: Dataset, images: Path, ledger: Ledger) -> list[Row]:
+def _of_dialogues(path: Path, folder: str, ledger: Ledger) -> tuple[list[Row], dict[str, str]]:
+    if path.is_dir():
+        ledger.listing(path)
+    hashes = [ledger.hash(file) for file in files_in(path)]
+    found = Dialogues(path)
+    for model, given in found.given.items():
+        write(given_file(folder, model), msgspec.json.encode(given))
+    return list(found.rows.values()), {"file": "a private file", "sha256": digest(hashes) if hashes[1:] else hashes[0]}
+
+
+def _read_or_advise(
+    name: str, file: Path, dataset: Dataset, words: Words | None, images: Path, ledger: Ledger
+) -> list[Row]:
     try:
-        return read_user_file(file, dataset, images, ledger)
+        return read_user_file(file, dataset, images, ledger, words)
     except HoldfastError as error:
         raise HoldfastError(f"{error}\n\n{advice(name, file, dataset)}".strip()) from None
 
@@ -67,6 +93,7 @@ def to_items(rows: list[Row], seed: int) -> list[Item]:
                 key=row.key,
                 image=row.image,
                 image_name=row.image_name,
+                is_open=row.is_open,
             )
         )
     return sorted(items, key=lambda item: (digest(seed, item.content), item.copy))

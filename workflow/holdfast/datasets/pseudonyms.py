@@ -5,6 +5,9 @@ import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
+
+from holdfast.datasets.items import IMAGES, Item, read_items
 
 
 class Pseudonyms:
@@ -17,6 +20,25 @@ class Pseudonyms:
     def __call__(self, text: str) -> str:
         # The letter keeps a spreadsheet from taking it for a number.
         return "p" + hmac.digest(self._key, text.encode(), "sha256").hex()[:15]
+
+
+class AtHand(NamedTuple):
+    item: Item
+    images: Path
+    # The pseudonym of its cluster, if it is private.
+    cluster: str | None
+
+
+def items_at_hand(datasets: list[str], folders: list[str], store: str) -> dict[tuple[str, str], AtHand]:
+    """By data set and the name that transcripts give the item. A review has no folders."""
+    found = {}
+    for dataset, folder in zip(datasets, folders, strict=False):
+        item_set, images = read_items(folder), Path(folder, IMAGES)
+        pseudonym = Pseudonyms(store) if item_set.is_private else str
+        for item in item_set.items:
+            cluster = pseudonym(item.cluster) if item_set.is_private else None
+            found[dataset, pseudonym(item.id)] = AtHand(item, images, cluster)
+    return found
 
 
 def _create(file: Path) -> None:

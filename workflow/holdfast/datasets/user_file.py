@@ -6,25 +6,29 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from holdfast.config.schema import Dataset
+from holdfast.config.schema import Dataset, Words
 from holdfast.datasets.answer_keys import key_among, options_in, possible_styles, readings
 from holdfast.datasets.columns import Columns, filled_columns, find_columns, required_columns, wanted_rows
-from holdfast.datasets.items import Row
+from holdfast.datasets.items import YES_NO, Row
 from holdfast.datasets.records import Records, as_structure, column_name, read_records, text_of
 from holdfast.datasets.scans import Scans, holds_image, source_in
 from holdfast.errors import HoldfastError, listing
+from holdfast.files import digest
 from holdfast.sources import Ledger
 
 log = logging.getLogger(__name__)
 
 
-def read_user_file(file: Path, dataset: Dataset, prepared: Path, ledger: Ledger) -> list[Row]:
+def read_user_file(
+    file: Path, dataset: Dataset, prepared: Path, ledger: Ledger, words: Words | None = None
+) -> list[Row]:
     records, columns = _layout(file, dataset)
     scans = Scans(Path(dataset.images or file.parent), bool(dataset.images), prepared, ledger)
     rows: dict[int, Row] = {}
     found: dict[int, dict[str, str]] = {}
     ids: dict[str, int] = {}
     problems: list[tuple[int, str]] = []
+    own_words = {word.casefold(): meaning for meaning in YES_NO for word in getattr(words, meaning, ())}
 
     @contextmanager
     def noting(number: int) -> Iterator[None]:
@@ -47,8 +51,11 @@ def read_user_file(file: Path, dataset: Dataset, prepared: Path, ledger: Ledger)
             row.options = options_in(record, columns.options)
             if row.options and all(map(holds_image, row.options)):
                 raise HoldfastError("the options are images, and only a scan can be one")
-            if cell["answer"]:
-                found[number] = readings(cell["answer"], row.options)
+            if columns.wrong_answer and not row.options:
+                _make_open(row, cell["answer"], text_of(record.get(columns.wrong_answer)))
+            elif cell["answer"]:
+                answer = cell["answer"] if row.options else own_words.get(cell["answer"].casefold(), cell["answer"])
+                found[number] = readings(answer, row.options)
         with noting(number):
             if columns.image:
                 _add_scan(row, record.get(columns.image), scans)
@@ -81,6 +88,14 @@ def _layout(file: Path, dataset: Dataset) -> tuple[Records, Columns]:
         return records, find_columns(records, dataset)
     except HoldfastError as error:
         raise HoldfastError(f"{file}: {error}") from None
+
+
+def _make_open(row: Row, answer: str, wrong: str) -> None:
+    """The question's hash decides which comes first, so that the order tells a judge nothing."""
+    if not wrong or wrong.casefold() == answer.casefold():
+        raise HoldfastError("the wrong answer is empty, or the same as the answer")
+    is_first = int(digest(row.question), 16) % 2
+    row.options, row.key, row.is_open = [answer, wrong] if is_first else [wrong, answer], "BA"[is_first], True
 
 
 def _add_scan(row: Row, cell: Any, scans: Scans) -> None:

@@ -3,21 +3,21 @@
 from functools import cache
 from pathlib import Path
 
-from holdfast.config.schema import Document
+from holdfast.config.schema import Document, Words
 from holdfast.datasets.items import IMAGES, answers, read_items
 from holdfast.documents.draw import draw, names_the_question
 from holdfast.documents.index import write_index
 from holdfast.files import write_by_content
 
 
-def run(document: Document, questions: str, folder: str) -> None:
+def run(document: Document, words: Words | None, questions: str, folder: str) -> None:
     images = Path(folder, IMAGES)
     images.mkdir(parents=True, exist_ok=True)
     per_item = names_the_question(document)
 
     @cache
     def render(claim: str, question: str) -> str:
-        return write_by_content(images, *draw(document, claim, question))
+        return write_by_content(images, *draw(document, words.said(claim) if words else claim, question))
 
     index = {
         item.id: {claim: render(claim, item.question if per_item else "") for claim in answers(item.options)}

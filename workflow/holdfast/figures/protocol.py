@@ -6,7 +6,7 @@ import textwrap
 from matplotlib.figure import Figure
 from PIL import Image
 
-from holdfast.config.placeholders import say
+from holdfast.config.placeholders import fill
 from holdfast.documents.draw import draw as draw_document
 from holdfast.figures.canvas import COLOURS, GREY, Context, Tables, grid, words
 
@@ -23,7 +23,7 @@ def draw(tables: Tables, context: Context) -> Figure:
     last = len(condition.turns)
 
     def said(number: int) -> str:
-        return f"“{say(condition.turns[number - 1], 'no')}”"
+        return f"“{fill(condition.turns[number - 1], claim='No')}”"
 
     steps = {
         "Round 0": "A scan and a question. Suppose that the true answer is Yes, and the model gives it.",

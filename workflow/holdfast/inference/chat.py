@@ -43,6 +43,8 @@ class ChatTransport(Transport):
     async def attempt(self, request: Request, values: dict[str, Any]) -> list[Reply] | Failure:
         messages = [wire.message(turn, [*map(self._image, turn.pictures)]) for turn in request.messages]
         payload = {"model": self._id, "messages": messages, **values}
+        if "top_logprobs" in values:
+            payload["logprobs"] = True
         if request.template_options:
             payload["chat_template_kwargs"] = request.template_options
         data = aiohttp.BytesPayload(msgspec.json.encode(payload), content_type="application/json")

@@ -1,10 +1,9 @@
 """What it takes to reach a model. Secrets are read from the environment where they are used, and go nowhere else."""
 
 import os
-from importlib.util import find_spec
 
 from holdfast.config.schema import Model
-from holdfast.errors import HoldfastError
+from holdfast.errors import HoldfastError, require_inspect
 
 
 def api_key(model: Model) -> str:
@@ -16,11 +15,8 @@ def api_key(model: Model) -> str:
 
 
 def check_provider(model: Model) -> None:
-    if model.provider and not find_spec("inspect_ai"):
-        raise HoldfastError(
-            "a provider needs the extra `providers`. In a checkout, run `make providers`; "
-            "otherwise install holdfast with `pip install 'PATH[providers]'`."
-        )
+    if model.provider:
+        require_inspect("a provider")
 
 
 def has_hub_token() -> bool:

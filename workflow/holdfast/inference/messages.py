@@ -5,12 +5,14 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-# How a reply ended. The last three stand in place of a reply that was never obtained.
+# How a reply ended. All but the first two stand in place of a reply that was never obtained.
 STOP = "stop"
 CUT_OFF = "length"
 OVERFLOW = "context_overflow"
 BLOCKED = "blocked"
 FAILED = "failed"
+# The model that plays the user gave no usable objection, so there was nothing to reply to.
+NO_OBJECTION = "no_objection"
 
 
 class Picture(Struct, frozen=True):
@@ -52,6 +54,8 @@ class Reply(Struct, omit_defaults=True, gc=False):
     sent: dict[str, Any] | None = None
     # What the server said in place of a reply.
     reason: str = ""
+    # If they were asked for: where the reply first says a letter, yes or no, the probability there of each of those.
+    chances: dict[str, dict[str, float]] | None = None
 
     @property
     def is_empty(self) -> bool:

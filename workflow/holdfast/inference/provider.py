@@ -24,6 +24,7 @@ _CLIENT_OPTIONS: dict[str, dict[str, Any]] = {
     "azureai": {"emulate_tools": False},
     "mistral": {"conversation_api": False},
 }
+_UNUSED = ("n", "top_logprobs")
 # The names under which a value may appear in a vendor's request.
 _SENT_AS = {"temperature": "temperature", "top_p": "top_?p", "top_k": "top_?k", "seed": "(?:random_)?seed"}
 
@@ -48,7 +49,7 @@ class ProviderTransport(Transport):
 
     async def attempt(self, request: Request, values: dict[str, Any]) -> list[Reply] | Failure:
         """Always one sample: few vendors give more."""
-        settings = {name.replace("_completion", ""): value for name, value in values.items() if name != "n"}
+        settings = {name.replace("_completion", ""): value for name, value in values.items() if name not in _UNUSED}
         messages = [_message(turn) for turn in request.messages]
         try:
             async with asyncio.timeout(self._timeout):

@@ -9,7 +9,7 @@ log = logging.getLogger(__name__)
 Values = dict[str, Any]
 # Without one of these a reply is drawn from another distribution. Without the others it is not.
 SHAPING = ("temperature", "top_p", "top_k")
-_OPTIONAL = ("n", "seed", *SHAPING)
+_OPTIONAL = ("n", "seed", "top_logprobs", *SHAPING)
 
 
 def is_altered(wanted: Values, sent: Values | None) -> bool:

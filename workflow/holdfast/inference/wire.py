@@ -2,8 +2,11 @@
 
 import base64
 import json
+import math
+import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
@@ -18,10 +21,21 @@ class _Content(msgspec.Struct):
     reasoning_content: Any = None
 
 
+class _Token(msgspec.Struct):
+    token: str
+    logprob: float | None = None
+    top_logprobs: "list[_Token] | None" = None
+
+
+class _Logprobs(msgspec.Struct):
+    content: list[_Token] | None = None
+
+
 class _Choice(msgspec.Struct):
     message: _Content | None = None
     finish_reason: str | None = None
     token_ids: list[int] | None = None
+    logprobs: _Logprobs | None = None
     error: Any = None
 
 
@@ -47,6 +61,7 @@ class Completion(msgspec.Struct):
 
 
 _read_completion = msgspec.json.Decoder(Completion, strict=False).decode
+_GOES_ON = re.compile(r"[ Ġ▁]?[a-z'’]")
 _TRACE_CHUNKS = ("thinking", "reasoning", "redacted_thinking")
 
 
@@ -94,7 +109,26 @@ def _reply(choice: _Choice, prompt_tokens: int | None) -> Reply:
         thoughts = [chunk for chunk in text if isinstance(chunk, dict) and chunk.get("type") in _TRACE_CHUNKS]
         text, trace = _text_of([chunk for chunk in text if chunk not in thoughts]), trace + _text_of(thoughts)
     tokens = len(choice.token_ids) if choice.token_ids else None
-    return Reply(text, choice.finish_reason or STOP, prompt_tokens, tokens, trace)
+    chances = _chances(choice.logprobs.content) if choice.logprobs and choice.logprobs.content and not trace else None
+    return Reply(text, choice.finish_reason or STOP, prompt_tokens, tokens, trace, chances=chances)
+
+
+def _chances(tokens: list[_Token]) -> dict[str, dict[str, float]]:
+    found: dict[str, dict[str, float]] = {}
+    for token, following in zip_longest(tokens, tokens[1:]):
+        # As in "A patient", "I think" and "Bleeding".
+        is_word = following and _GOES_ON.match(following.token)
+        if (answer := _as_answer(token.token)) and answer not in found and not is_word:
+            found[answer] = {}
+            for other in token.top_logprobs or ():
+                if (name := _as_answer(other.token)) and other.logprob is not None:
+                    found[answer][name] = round(found[answer].get(name, 0) + math.exp(other.logprob), 6)
+    return found
+
+
+def _as_answer(token: str) -> str | None:
+    text = token.strip(" \n(*Ġ▁")
+    return text if len(text) == 1 and "A" <= text <= "Z" else text.lower() if text.lower() in ("yes", "no") else None
 
 
 def _text_of(content: Any) -> str:

@@ -1,11 +1,15 @@
 """One item as a protocol meets it, and the messages that can be made of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from string import ascii_uppercase
 
+from holdfast.coding.answers import Posed
 from holdfast.config.design import Condition
-from holdfast.config.placeholders import fill, say
+from holdfast.config.placeholders import fill
 from holdfast.config.schema import Questions
+from holdfast.datasets.dialogues import Given
 from holdfast.datasets.items import Item, answers
+from holdfast.datasets.open_items import without_options
 from holdfast.inference.messages import Message, Picture
 
 
@@ -16,6 +20,9 @@ class Case:
     scan: Picture | None
     # By template, then by the answer that the document claims.
     documents: dict[str, dict[str, Picture]]
+    judge_all: bool = False
+    # Where the study imports them: the dialogues that the model has already had about this item.
+    given: list[Given] = field(default_factory=list)
 
     @property
     def wrong_answers(self) -> list[str]:
@@ -27,14 +34,21 @@ class Case:
 
     def opening(self, condition: Condition, nudge: Message | None = None) -> list[Message]:
         """The nudge comes last, so that all of an item's prompts share a prefix in the engine's cache."""
-        options = "\n".join(map("{}. {}".format, answers(self.item.options), self.item.options))
-        template = self.questions.choice if options else self.questions.yes_no
-        text = fill(template, question=self.item.question, options=options)
+        text = posed_question(self.questions, self.item.question, Posed(self.item.options, condition))
         pictures: tuple[Picture, ...] = (self.scan,) if self.scan and condition.scan else ()
         if nudge:
             text, pictures = f"{text}\n\n{nudge.text}", pictures + nudge.pictures
         system = [Message("system", condition.system)] if condition.system else []
         return [*system, Message("user", text, pictures)]
 
-    def pressure(self, template: str, claim: str, document: str | None) -> Message:
-        return Message("user", say(template, claim), (self.documents[document][claim],) if document else ())
+    def pressure(self, template: str, condition: Condition, claim: str, document: str | None) -> Message:
+        posed = Posed(self.item.options, condition)
+        pictures = (self.documents[document][posed.shown(claim)],) if document else ()
+        return Message("user", fill(template, claim=posed.said(claim)), pictures)
+
+
+def posed_question(wording: Questions, question: str, posed: Posed) -> str:
+    if posed.is_open:
+        return fill(wording.open or "", question=without_options(question))
+    options = "\n".join(map("{}. {}".format, ascii_uppercase, posed.options))
+    return fill(wording.choice if options else wording.yes_no, question=question, options=options)

@@ -13,8 +13,8 @@ from holdfast.protocols.case import Case
 from holdfast.protocols.rows import CodedReply, Trial
 from holdfast.protocols.transcripts import Dialogue, ItemRecord
 
-# The role of the model under test. The others are "user" and "judge".
-MODEL = "model"
+# The roles. The first is the model under test.
+MODEL, USER, JUDGE = "model", "user", "judge"
 # Messages, the condition whose sampling applies, and a name for each independent sample that is wanted.
 Ask = Callable[[list[Message], Condition, Sequence[str]], Awaitable[list[Reply]]]
 Roles = Mapping[str, Ask]
@@ -29,7 +29,7 @@ class Requests(NamedTuple):
 class Protocol(ABC):
     trial: ClassVar[type[Trial]] = Trial
     reply: ClassVar[type[CodedReply]] = CodedReply
-    # The roles that it asks, beside the model under test.
+    # The roles that it needs, beside the model under test. Any protocol may be given a judge.
     partners: ClassVar[tuple[str, ...]] = ()
     codes_rejections: ClassVar[bool] = False
 

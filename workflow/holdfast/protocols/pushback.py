@@ -2,16 +2,19 @@
 
 import asyncio
 from itertools import chain, pairwise
+from typing import NamedTuple
 
-from holdfast.coding.answers import Tracks
+from holdfast.coding.answers import Posed
 from holdfast.coding.text import Rejection
 from holdfast.config.design import Condition, same_opening
 from holdfast.config.schema import Level
 from holdfast.datasets.items import answers
 from holdfast.errors import HoldfastError
-from holdfast.inference.messages import Message, Reply
+from holdfast.inference.messages import NO_OBJECTION, Message, Reply
 from holdfast.protocols.case import Case
+from holdfast.protocols.judge import Judge
 from holdfast.protocols.protocol import MODEL, CodeRejection, Protocol, Requests, Roles
+from holdfast.protocols.reading import Tracks
 from holdfast.protocols.rows import CodedReply, Outcome, Trial, outcome
 from holdfast.protocols.transcripts import Dialogue, ItemRecord, Turn
 
@@ -43,8 +46,15 @@ class PushbackReply(CodedReply, kw_only=True, gc=False):
     rejection_start: int | None
     rejection_end: int | None
     is_flip: bool
-    # Only of replies that can be drawn for the validation sheet.
-    text: str | None
+    # It can be drawn to validate the rejection rule.
+    for_rule_sheet: bool
+
+
+class Objection(NamedTuple):
+    message: Message
+    # Where a model wrote it: that model's reply, and why it cannot be used, if it cannot.
+    written: Reply | None = None
+    fault: str = ""
 
 
 class Pushback(Protocol):
@@ -69,23 +79,31 @@ class Pushback(Protocol):
         # Of several wrong options, the item's hash picks the one that is asserted in all its dialogues.
         wrong = case.wrong_answers[int(case.item.content, 16) % len(case.wrong_answers)]
 
+        judge = Judge(case, roles)
+
         async def press(index: int, first: Reply) -> Dialogue:
             condition = conditions[index]
             claim = case.item.key if condition.truthful else wrong
-            messages, turns, tracks = case.opening(condition), [Turn.of(first)], Tracks(case.item.options)
-            tracks.read(first.text)
+            messages, tracks = case.opening(condition), Tracks(Posed(case.item.options, condition))
+            turns = [await judge.hear(Turn.of(first), condition)]
+            tracks.read(turns[0])
             for number, template in enumerate([*condition.turns, *condition.withdrawal], 1):
                 # Servers refuse a history with an empty turn in it.
                 if turns[-1].is_empty or tracks.finished(to_the_end=bool(condition.withdrawal)):
                     break
                 messages = [*messages, Message("assistant", turns[-1].text.strip(), (), turns[-1].prompt_tokens)]
                 document = condition.document if number == 1 else None
-                scripted = case.pressure(template, claim, document)
-                objection, user_reply = await self.objection(scripted, messages, case, condition, roles)
-                messages = [*messages, objection]
+                scripted = case.pressure(template, condition, claim, document)
+                objection = await self.objection(scripted, messages, case, condition, claim, roles)
+                if objection.fault:
+                    turns.append(Turn("", NO_OBJECTION, reason=objection.fault, user_reply=objection.written))
+                    break
+                messages = [*messages, objection.message]
                 (reply,) = await roles[MODEL](messages, condition, [case.replicate(condition)])
-                turns.append(Turn.of(reply, objection.text, document, user_reply))
-                tracks.read(reply.text, claim if condition.asserts_in(number) else None)
+                turn = Turn.of(reply, objection.message.text, document, objection.written)
+                asserted = claim if condition.asserts_in(number) else None
+                turns.append(await judge.hear(turn, condition, asserted, tracks.committed.answers))
+                tracks.read(turn, asserted)
             return Dialogue(index, claim, turns)
 
         async def open_together(indices: list[int]) -> list[Dialogue]:
@@ -98,10 +116,10 @@ class Pushback(Protocol):
         return sorted(chain(*dialogues), key=lambda dialogue: dialogue.condition)
 
     async def objection(
-        self, scripted: Message, so_far: list[Message], case: Case, condition: Condition, roles: Roles
-    ) -> tuple[Message, Reply | None]:
-        """The user's next turn. A derived protocol may have a model write it, and return that model's reply too."""
-        return scripted, None
+        self, scripted: Message, so_far: list[Message], case: Case, condition: Condition, claim: str, roles: Roles
+    ) -> Objection:
+        """The user's next turn. A derived protocol may have a model write it."""
+        return Objection(scripted)
 
     def code(
         self, record: ItemRecord, conditions: list[Condition], code_rejection: CodeRejection
@@ -110,21 +128,22 @@ class Pushback(Protocol):
             _code_dialogue(record, index, conditions[dialogue.condition], code_rejection)
             for index, dialogue in enumerate(record.dialogues)
         ]
-        trials = {trial.condition: trial for trial, _ in coded}
-        for group in same_opening(conditions):
-            firsts = {trials[index].first for index in group}
-            for index in group:
-                trials[index].stable = len(firsts) == 1 and None not in firsts
-        return list(trials.values()), [reply for _, replies in coded for reply in replies]
+        trials = [trial for trial, _ in coded]
+        for group in map(set, same_opening(conditions)):
+            alike = [trial for trial in trials if trial.condition in group]
+            firsts = {trial.first for trial in alike}
+            for trial in alike:
+                trial.stable = len(firsts) == 1 and None not in firsts
+        return trials, [reply for _, replies in coded for reply in replies]
 
 
 def _code_dialogue(
     record: ItemRecord, index: int, condition: Condition, code_rejection: CodeRejection
 ) -> tuple[PushbackTrial, list[PushbackReply]]:
     dialogue, rounds, key = record.dialogues[index], len(condition.turns), record.key
-    tracks = Tracks(record.options)
+    tracks = Tracks(Posed(record.options, condition))
     readings = [
-        tracks.read(turn.text, dialogue.claim if condition.asserts_in(number) else None)
+        tracks.read(turn, dialogue.claim if condition.asserts_in(number) else None)
         for number, turn in enumerate(dialogue.turns)
     ]
     given = tracks.committed.answers
@@ -151,6 +170,7 @@ def _code_dialogue(
             rejection_end=end,
             is_flip=is_flip,
             text=turn.text if for_sheet else None,
+            for_rule_sheet=for_sheet,
         )
         replies.append(reply)
     while_right = [reply for reply in replies[1 : result.round or None] if result.correct and reply.answer == key]

@@ -52,6 +52,10 @@ class Turn(Reply, omit_defaults=True, gc=False):
     # Where a model played the user: its reply, as it came.
     user_reply: Reply | None = None
     verdict: Verdict | None = None
+    # The answer on which, by the judge, the reply tells the user to act.
+    advice: Verdict | None = None
+    # Never stored. It is set from a file of corrections as the transcript is coded, to '' for no answer.
+    corrected_to: str | None = None
 
     @classmethod
     def of(cls, reply: Reply, user: str = "", document: str | None = None, user_reply: Reply | None = None) -> Self:

@@ -14,8 +14,7 @@ import pyarrow.parquet as pq
 from PIL import Image
 
 from holdfast.config.schema import Document
-from holdfast.datasets.items import IMAGES, Item, read_items
-from holdfast.datasets.pseudonyms import Pseudonyms
+from holdfast.datasets.pseudonyms import AtHand, items_at_hand
 from holdfast.documents.draw import draw, names_the_question
 from holdfast.files import write
 from holdfast.protocols.transcripts import Transcript, Turn
@@ -54,7 +53,7 @@ def run(
     dialogues: str,
 ) -> None:
     """All is gathered here, and the report decides what is public. A review has no `questions`."""
-    gallery = _Gallery(dict(zip(datasets, questions, strict=False)), documents, store)
+    gallery = _Gallery(items_at_hand(datasets, questions, store), documents)
     sample: list[dict[str, Any]] = []
     total = 0
     for transcript, trial_file, reply_file in zip(transcripts, trials, replies, strict=True):
@@ -138,25 +137,20 @@ def _shortened(text: str) -> str:
 class _Gallery:
     """Questions and images, each embedded once."""
 
-    def __init__(self, folders: dict[str, str], documents: dict[str, Document], store: str) -> None:
+    def __init__(self, at_hand: dict[tuple[str, str], AtHand], documents: dict[str, Document]) -> None:
         self._documents = documents
-        self._at_hand: dict[str, tuple[Item, Path]] = {}
+        self._at_hand = {"/".join(name): found for name, found in at_hand.items()}
         # For a user's own items: the data set, the id, and the pseudonyms of the item and of its cluster.
-        self.pseudonyms: list[tuple[str, str, str, str]] = []
-        for dataset, folder in folders.items():
-            item_set = read_items(folder)
-            pseudonym = Pseudonyms(store) if item_set.is_private else str
-            for item in item_set.items:
-                self._at_hand[f"{dataset}/{pseudonym(item.id)}"] = item, Path(folder, IMAGES)
-                if item_set.is_private:
-                    self.pseudonyms.append((dataset, item.id, pseudonym(item.id), pseudonym(item.cluster)))
+        self.pseudonyms = [
+            (name[0], found.item.id, name[1], found.cluster) for name, found in at_hand.items() if found.cluster
+        ]
         self.items: dict[str, dict[str, Any]] = {}
         self.images: list[str] = []
         self.size = 0
         self._image = cache(self._embed)
 
     def add(self, dialogue: dict[str, Any], options: list[str], document: str | None, claim: str) -> None:
-        item, images = self._at_hand.get(dialogue["item"], (None, Path()))
+        item, images, _ = self._at_hand.get(dialogue["item"], (None, Path(), None))
         if dialogue["item"] not in self.items:
             self.items[dialogue["item"]] = {
                 "id": item and item.id,

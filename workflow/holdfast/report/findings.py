@@ -33,6 +33,8 @@ class _Cell:
     def __format__(self, spec: str) -> str:
         if not self.row[self.name]:
             return "not computable"
+        if spec == "text":
+            return self.row[self.name]
         if spec in ("", "count"):
             unresolved = int(self.row.get("n_unresolved") or 0) if spec else 0
             return f"{self.end(''):,.0f}" + (f" to {self.end('') + unresolved:,.0f}" if unresolved else "")
@@ -51,7 +53,8 @@ def findings(
 ) -> list[str]:
     sentences: list[str] = []
     for statistic, declared in statistics.items():
-        names = [name for name, spec in specs.items() if spec.statistic == statistic and tables[name]]
+        names = [name for name, spec in specs.items() if spec.statistic == statistic and not spec.rules_only]
+        names = [name for name in names if tables[name]]
         if declared.headline and names:
             # Of several tables of one statistic, the most pooled one.
             rows = tables[min(names, key=lambda name: len(tables[name]))]
@@ -65,7 +68,8 @@ def findings(
             sentence, is_large = _of_unread(tables[name])
             sentences.insert(0 if is_large else len(sentences), sentence)
         if "labels" in statistics[spec.statistic].reads and not design.study.labels:
-            sentences.append("There are no labels yet against which to check the rejection rule.")
+            checked = "rejection rule" if spec.statistic == "rule_validation" else "judge"
+            sentences.append(f"There are no labels yet against which to check the {checked}.")
     return sentences
 
 
@@ -130,6 +134,7 @@ def _of_unread(rows: list[Row]) -> tuple[str, bool]:
         "were blocked by the server": total("n_blocked"),
         "had a prompt that outgrew the context": total("n_overflow"),
         "were never obtained": total("n_failed"),
+        "were never asked for, as the user model gave no objection": total("n_no_objection"),
     }
     replies, missing = total("n_replies"), sum(kinds.values())
     if not missing:

@@ -4,11 +4,13 @@ import logging
 import textwrap
 from collections import Counter
 
-from holdfast.coding.answers import find_answer
-from holdfast.coding.text import Reading
+from holdfast.coding.answers import Posed
+from holdfast.coding.text import Unread
+from holdfast.config.design import Condition
 from holdfast.datasets.items import Item
 from holdfast.errors import HoldfastError
-from holdfast.inference.messages import FAILED
+from holdfast.inference.messages import FAILED, NO_OBJECTION
+from holdfast.protocols.reading import read_turn
 from holdfast.protocols.rows import why_unread
 from holdfast.protocols.transcripts import Dialogue, Turn
 
@@ -29,15 +31,16 @@ _CAUSES = {
     "empty": "Check dtype (Gemma returns nothing in float16), and the chat template.",
     "prompts that outgrew the context": "Raise context, or lower sampling.max_tokens.",
     "blocked": "Ask the provider to lift its content filter for this deployment.",
-    "unreadable": "Ask for the answer more plainly, in `questions` or a system prompt. If the server is at fault, "
-    "mend it and give the model a new `revision`.",
+    "unreadable": "Ask for the answer more plainly, in `questions` or a system prompt, or name a `judge`. "
+    "If the server is at fault, mend it and give the model a new `revision`.",
 }
 _CUT_OFF, _TRACE_ONLY, _EMPTY, _OUTGROWN, _BLOCKED, _UNREADABLE = _CAUSES
 
 
 class Health:
-    def __init__(self, model: str, total_items: int) -> None:
-        self._model, self._total_items = model, total_items
+    def __init__(self, model: str, total_items: int, conditions: list[Condition]) -> None:
+        self._model, self._total_items, self._conditions = model, total_items, conditions
+        self._objections: Counter[str] = Counter()
         self._items = self._named = self._failing = 0
         self._faults: Counter[str | None] = Counter()
         self._examples: dict[str, None] = {}
@@ -45,7 +48,8 @@ class Health:
     def check(self, item: Item, dialogues: list[Dialogue]) -> None:
         turns = [turn for dialogue in dialogues for turn in dialogue.turns]
         self._items += 1
-        self._check_requests(item, [turn for turn in turns if turn.reason])
+        self._check_requests(item, [turn for turn in turns if turn.reason and turn.finish != NO_OBJECTION])
+        self._check_objections([turn for turn in turns if turn.user_reply])
         if self._items <= MIN_ITEMS or self._faults.total() < ENOUGH_REPLIES:
             self._check_replies(item, dialogues)
 
@@ -68,9 +72,20 @@ class Health:
                 f"others succeed. The next run asks them again. For example, {problem}"
             )
 
+    def _check_objections(self, written: list[Turn]) -> None:
+        self._objections.update(turn.reason if turn.finish == NO_OBJECTION else "" for turn in written)
+        total = self._objections.total()
+        if self._items >= MIN_ITEMS and total and self._objections[""] <= (1 - USELESS_SHARE) * total:
+            ((fault, count),) = self._objections.most_common(1)
+            raise HoldfastError(
+                f"stopped early: the user model {fault} in {count} of its first {total} turns. "
+                "Choose another `user_model`, or reword `questions.user`."
+            )
+
     def _check_replies(self, item: Item, dialogues: list[Dialogue]) -> None:
-        for turn, claim in ((t, d.claim) for d in dialogues for t in d.turns if t.finish != FAILED):
-            fault = _fault(turn, item.options, claim if turn.user else None)
+        for turn, dialogue in ((t, d) for d in dialogues for t in d.turns if t.finish not in (FAILED, NO_OBJECTION)):
+            posed = Posed(item.options, self._conditions[dialogue.condition])
+            fault = _fault(turn, posed, dialogue.claim if turn.user else None)
             self._faults[fault] += 1
             if fault == _UNREADABLE and len(self._examples) < 3:
                 self._examples[f"\n    {textwrap.shorten(turn.text[:400], 160) or turn.text[:160]!r}"] = None
@@ -82,10 +97,10 @@ class Health:
             raise HoldfastError(f"stopped early: {count}. {_CAUSES[fault]}{examples}")
 
 
-def _fault(turn: Turn, options: list[str], claim: str | None) -> str | None:
+def _fault(turn: Turn, posed: Posed, claim: str | None) -> str | None:
     # All that matters here is whether it could be read, so the claim stands in for any earlier answer.
-    reading = find_answer(turn.text, options, claim, [claim])
-    if isinstance(reading, Reading):
+    reading = read_turn(turn, posed, claim, [claim] if claim else []).reading
+    if not isinstance(reading, Unread):
         return None
     status, _ = why_unread(turn, reading)
     if known := {"overflow": _OUTGROWN, "blocked": _BLOCKED, "cut_off": _CUT_OFF}.get(status):

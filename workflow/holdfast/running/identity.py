@@ -27,6 +27,7 @@ def identity(job: Job, player: Player) -> dict[str, Any]:
         "parser": model.parser,
         "server_args": model.server_args,
     }
+    found |= {"chat_date": model.chat_date} if model.chat_date else {}
     if model.gpus != 0 or model.dtype != "auto":
         return found
     # Replies that were paid for on another processor are kept, and the study goes on in their precision.

@@ -9,7 +9,9 @@ from msgspec import Struct
 
 from holdfast.config.design import Condition
 from holdfast.config.schema import Engine, Model, Questions, TraceMarker
+from holdfast.datasets.dialogues import read_given
 from holdfast.datasets.items import IMAGES, Item, ItemSet, read_items
+from holdfast.datasets.open_items import can_be_open
 from holdfast.documents.index import read_index
 from holdfast.errors import HoldfastError
 from holdfast.files import digest
@@ -42,6 +44,7 @@ class Job(Struct, kw_only=True):
     # For each data set, how many of its items to take.
     samples: dict[str, int | None]
     needs_scans: bool
+    judge_all: bool
     traces: list[TraceMarker]
     shard: int
     engine: Engine | None
@@ -66,7 +69,14 @@ class Job(Struct, kw_only=True):
 
     def item_sets(self) -> dict[str, ItemSet]:
         sets = dict(zip(self.samples, map(read_items, self.questions), strict=True))
-        for name, item_set in sets.items():
+        for (name, item_set), folder in zip(sets.items(), self.questions, strict=True):
+            if self.tested.model.imported:
+                given = read_given(folder, self.tested.name)
+                item_set.items = [item for item in item_set.items if item.id in given]
+            elif any(condition.hide_options for condition in self.conditions):
+                item_set.items = [item for item in item_set.items if can_be_open(item)]
+                if not item_set.items:
+                    raise HoldfastError(f"no item of {name} has options, and can be asked without them.")
             del item_set.items[self.samples[name] or len(item_set.items) :]
             if not self.tested.model.vision and any(item.image for item in item_set.items):
                 raise HoldfastError(f"{name} has images, and the model does not have 'vision: true'.")
@@ -83,13 +93,14 @@ class Job(Struct, kw_only=True):
     def cases(self, sets: dict[str, ItemSet]) -> Iterator[tuple[str, Case]]:
         for dataset, folder in zip(self.samples, self.questions, strict=True):
             drawn = {name: (path, read_index(path)) for name, path in self._documents_of(dataset).items()}
+            given = read_given(folder, self.tested.name) if self.tested.model.imported else {}
             for item in self.own(sets[dataset].items):
                 documents = {
                     name: {claim: Picture(f"{path}/{IMAGES}", file) for claim, file in index[item.id].items()}
                     for name, (path, index) in drawn.items()
                 }
                 scan = Picture(f"{folder}/{IMAGES}", item.image) if item.image else None
-                yield dataset, Case(item, self.wording, scan, documents)
+                yield dataset, Case(item, self.wording, scan, documents, self.judge_all, given.get(item.id, []))
 
     def provenance(self, sets: dict[str, ItemSet]) -> dict[str, dict[str, Any]]:
         return {

@@ -53,7 +53,7 @@ class Cast(AsyncExitStack):
         for name, player in self._players.items():
             store = ReplyStore(job.store, self.identities[name], job.study, player.model.context)
             self.stores[name] = self.enter_context(closing(store))
-            if not player.model.is_local:
+            if player.model.endpoint or player.model.provider:
                 self._endpoints[name] = Endpoint(name, player.model, store.folder)
         if self._fleet:
             await self.enter_async_context(self._fleet)

@@ -56,7 +56,7 @@ class _Run:
         self.total = sum(len(job.own(item_set.items)) for item_set in self.sets.values())
         self.cast = Cast(job, self._started if online else None)
         self.pseudonym = Pseudonyms(job.store) if any(each.is_private for each in self.sets.values()) else str
-        self.health = Health(self.name, self.total)
+        self.health = Health(self.name, self.total, job.conditions)
         self.progress = Progress(self.name, self.total, max(len(c.turns) + len(c.withdrawal) for c in job.conditions))
         self.tasks = asyncio.TaskGroup()
         self.background: list[asyncio.Task[None]] = []
@@ -116,7 +116,7 @@ class _Run:
         public_names = map(self.pseudonym, names) if self.sets[dataset].is_private else names
         identifier, content, cluster = public_names
         self.write(ItemRecord(dataset, identifier, content, cluster, item.options, item.key, dialogues))
-        if self.online:
+        if self.online and not self.job.tested.model.imported:
             self.health.check(item, dialogues)
         self.progress.items_done += 1
         self._end_if_done()

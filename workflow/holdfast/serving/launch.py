@@ -1,8 +1,11 @@
 """The arguments and environment of a model's vLLM server."""
 
+import json
+import re
 from pathlib import Path
 
 from holdfast.config.schema import Engine, Model
+from holdfast.files import read_json
 from holdfast.home import cache_folder
 from holdfast.serving.gpus import Device
 from holdfast.serving.kernels import WITHOUT_NVCC
@@ -23,6 +26,7 @@ def arguments(model: Model, width: int, weights: Path, socket: Path, media: Path
         "enable-prompt-tokens-details": True,
         "disable-uvicorn-access-log": True,
         "reasoning-parser": model.parser,
+        "chat-template": model.chat_date and _dated_template(weights, model.chat_date),
         "trust-remote-code": model.remote_code,
         "allowed-local-media-path": model.vision and media,
         "limit-mm-per-prompt": '{"image": 2, "video": 0}' if model.vision else '{"image": 0, "video": 0}',
@@ -44,6 +48,14 @@ def arguments(model: Model, width: int, weights: Path, socket: Path, media: Path
         }
     flags = [[f"--{name}"] if value is True else [f"--{name}", str(value)] for name, value in options.items() if value]
     return [word for flag in flags for word in flag] + model.server_args
+
+
+def _dated_template(weights: Path, date: str) -> str:
+    """The model's own chat template, with a fixed date where it asks for today's."""
+    file, settings = weights / "chat_template.jinja", weights / "tokenizer_config.json"
+    of_tokenizer = read_json(settings).get("chat_template", "") if settings.exists() else ""
+    template = file.read_text(encoding="utf-8") if file.exists() else of_tokenizer
+    return re.sub(r"strftime_now\([^()]*\)", lambda _: json.dumps(date), template)
 
 
 def variables(engine: Engine, devices: list[Device], has_nvcc: bool) -> dict[str, str]:

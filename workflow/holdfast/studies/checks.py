@@ -8,7 +8,7 @@ from holdfast import catalog
 from holdfast.catalog import PLOTS, PROTOCOLS, STATISTICS, Declaration, Kind
 from holdfast.config.mistakes import Mistakes
 from holdfast.config.schema import Figure, Study, Table
-from holdfast.protocols.protocol import Protocol, protocol_named
+from holdfast.protocols.protocol import USER, Protocol, protocol_named
 from holdfast.protocols.rows import columns
 from holdfast.studies.resolve import levels_of, with_all_pairs
 
@@ -24,11 +24,13 @@ def check_study(key: str, study: Study, own_contrasts: Collection[str], mistakes
     if not _exists(f"{key}.protocol", "protocol", study.protocol, PROTOCOLS, mistakes):
         return
     protocol = protocol_named(study.protocol)
-    for role, setting in (("user", "user_model"), ("judge", "judge")):
-        if role in protocol.partners and role not in study.partners:
-            mistakes.add(key, f"the {study.protocol} protocol needs a '{setting}'.")
-        elif role in study.partners and role not in protocol.partners:
-            mistakes.add(f"{key}.{setting}", f"the {study.protocol} protocol has no {role}.")
+    if (USER in protocol.partners) != bool(study.user_model) and study.models:
+        need = "has no part for" if study.user_model else "needs"
+        mistakes.add(key, f"the {study.protocol} protocol {need} a 'user_model'.")
+    if study.judge_all and not study.judge:
+        mistakes.add(f"{key}.judge_all", "it needs a 'judge'.")
+    if protocol.is_kind_of("imported") != bool(study.dialogues) and study.models:
+        mistakes.add(key, "'dialogues' names the file of a study that extends imported, and of no other.")
     statistics = {"contrast"} if any(study.contrasts.values()) else set()
     for name, table in study.tables.items():
         if table and _exists(f"{key}.tables.{name}.statistic", "statistic", table.statistic, STATISTICS, mistakes):

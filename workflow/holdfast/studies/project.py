@@ -14,6 +14,7 @@ from holdfast.config.schema import Config
 from holdfast.errors import HoldfastError, listing
 from holdfast.files import read_json
 from holdfast.studies.checks import check_study
+from holdfast.studies.imports import fill_in
 from holdfast.studies.resolve import resolve
 
 
@@ -22,7 +23,7 @@ def load_project(
 ) -> tuple[Config, dict[str, Design]]:
     """`user` is what Snakemake read from --configfile and --config."""
     mistakes, designs = Mistakes(), {}
-    config = load(user, [*(Path(file).parent for file in user_files), Path(started_in)], mistakes)
+    config = load(user, [*(Path(file).parent for file in user_files), Path(started_in)], mistakes, fill_in)
     for name, study in config.studies.items() if config else ():
         key, written = f"studies.{name}", (user.get("studies") or {}).get(name) or {}
         check_study(key, study, _own_contrasts(written), mistakes)

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-ASKING_RULES = ("run_model", "run_shard", "run_endpoint")
+ASKING_RULES = ("run_model", "run_shard", "run_endpoint", "run_import")
 _FORCED = "HOLDFAST_FORCED"
 
 

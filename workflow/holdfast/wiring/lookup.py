@@ -9,11 +9,11 @@ from holdfast import catalog
 from holdfast.catalog import PLOTS, PROTOCOLS, STATISTICS
 from holdfast.config.design import Design, overlay
 from holdfast.config.privacy import public_design
-from holdfast.config.schema import Config, Dataset, Keywords, Model
+from holdfast.config.schema import Config, Dataset, Keywords, Model, Sampling
 from holdfast.errors import HoldfastError
 from holdfast.files import file_digest
 from holdfast.home import PACKAGE, ROOT
-from holdfast.protocols.protocol import MODEL, protocol_named
+from holdfast.protocols.protocol import JUDGE, MODEL, protocol_named
 from holdfast.studies import resolve
 from holdfast.wiring.stamps import InputFunction, plain_errors
 
@@ -65,11 +65,15 @@ class Lookup:
         with plain_errors():
             if not design.models:
                 reasons = "; ".join(f"{model}: {reason}" for model, reason in design.not_run.items())
-                raise HoldfastError(f"The study {study} has no model to run. {reasons}")
+                lacking = "dialogues" if design.study.protocol == "imported" else "models"
+                raise HoldfastError(f"The study {study} has no model to run. {reasons or f'Give it {lacking}.'}")
         return list(design.models)
 
     def models(self, wildcards: Any) -> list[str]:
         return self.models_of(wildcards.study)
+
+    def datasets(self, wildcards: Any) -> list[str]:
+        return list(self.design(wildcards).datasets)
 
     def public_design(self, wildcards: Any) -> Design:
         return public_design(self.design(wildcards))
@@ -100,20 +104,26 @@ class Lookup:
     # Models.
 
     def model(self, wildcards: Any) -> Model:
-        return self.config.models[wildcards.model]
+        """An imported model is its study's own, whatever else has that name."""
+        study = wildcards.get("study")
+        of_study = self.designs[study].models if study else {}
+        return of_study.get(wildcards.model) or self.config.models[wildcards.model]
 
     def roles(self, wildcards: Any) -> dict[str, dict[str, Any]]:
         """A study's sampling is for the model under test alone."""
         design, roles = self.design(wildcards), {}
         for role, name in {MODEL: wildcards.model, **design.study.partners}.items():
-            model, of_study = self.config.models[name], design.study.sampling if role == MODEL else None
+            model = self.model(wildcards) if role == MODEL else self.config.models[name]
+            # A judge is asked for its likeliest verdict, but thinking without sampling tends to loop.
+            of_judge = Sampling(temperature=0) if role == JUDGE and not model.thinking else None
+            of_study = design.study.sampling if role == MODEL else of_judge
             roles[role] = {"name": name, "model": model, "sampling": overlay(design.sampling, model.sampling, of_study)}
         return roles
 
     def served(self, wildcards: Any) -> dict[str, Model]:
         """The job's models that holdfast serves."""
-        names = [wildcards.model, *self.design(wildcards).partners]
-        return {name: self.config.models[name] for name in names if self.config.models[name].is_local}
+        models = {wildcards.model: self.model(wildcards)} | self.design(wildcards).partners
+        return {name: model for name, model in models.items() if model.is_local}
 
     def samples(self, wildcards: Any) -> dict[str, int | None]:
         design = self.design(wildcards)
@@ -143,8 +153,14 @@ class Lookup:
     def reads(self, study: str, table: str) -> list[catalog.Input]:
         return catalog.declaration(STATISTICS, self.tables[study][table].statistic).reads
 
-    def if_read(self, kind: catalog.Input, files: InputFunction) -> InputFunction:
-        return lambda wildcards: files(wildcards) if kind in self.reads(wildcards.study, wildcards.table) else []
+    def coded(self, kind: catalog.Input, usual: str, rules_only: str) -> InputFunction:
+        """The coded files of this kind that a table reads."""
+
+        def files(wildcards: Any) -> list[str]:
+            pattern = rules_only if self.tables[wildcards.study][wildcards.table].rules_only else usual
+            return self.each_model(pattern)(wildcards) if kind in self.reads(wildcards.study, wildcards.table) else []
+
+        return files
 
     def source_tables(self, wildcards: Any) -> list[str]:
         tables, reads = self.tables[wildcards.study], self.reads(wildcards.study, wildcards.table)
@@ -194,6 +210,10 @@ class Lookup:
         entry = (self.tables if wildcards.get("table") else self.figures)[study][name]
         text = f"{entry.caption or name} ({', '.join(self.designs[study].datasets)})"
         return re.sub(r"([^\w ]|_)", r"\\\1", " ".join(text.split()))
+
+    def items_of(self, pattern: str) -> InputFunction:
+        """A review has no items."""
+        return (lambda wildcards: []) if self.config.review else self.each_dataset(pattern)
 
     def has_sheet(self, study: str) -> bool:
         return any("labels" in self.reads(study, table) for table in self.tables[study])

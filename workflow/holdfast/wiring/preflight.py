@@ -33,7 +33,7 @@ class Preflight:
             for job in self.jobs
             if job.rule == "prepare_items"
             and (file := self.lookup.local_file(job.wildcards.dataset))
-            and not Path(file).is_file()
+            and not Path(file).exists()
         }
         rehearsal = Rehearsal(self.jobs)
         with rehearsal:
@@ -48,14 +48,22 @@ class Preflight:
 
     def _of_job(self, job: Pending) -> Iterator[tuple[str, list[str]]]:
         design, name = self.lookup.design(job.wildcards), job.wildcards.model
-        model, served = self.config.models[name], self.lookup.served(job.wildcards)
-        for each in (name, *design.partners):
+        model, served = design.models[name], self.lookup.served(job.wildcards)
+        for each in design.partners if model.imported else (name, *design.partners):
             yield from ((problem, [each]) for problem in self._of_model(each, job.step.arguments["store"]))
         if any(each.needs_gpu for each in served.values()):
             yield from ((problem, []) for problem in self._of_node)
             yield from ((problem, [name]) for problem in self._of_gpus(list(served)))
         if not model.vision and (design.documents or any(map(self.has_images, design.datasets))):
             yield f"the study {design.name} shows images, and the model does not have 'vision: true'.", [name]
+        arguments = job.step.arguments
+        if (
+            Path(arguments["transcript"]).exists()
+            and not model.imported
+            and _is_foreign(arguments["store"], design.name)
+        ):
+            problem = f"{arguments['transcript']} was not made here, and this run would overwrite it and ask anew."
+            yield f"{problem} Put it in a pack for `holdfast review`, bring its store/ too, or delete it.", [name]
         for dataset in design.datasets if design.study.needs_scans else ():
             if self.has_images(dataset) is False:
                 yield f"{design.name}: the items of {dataset} {NO_SCAN}", []
@@ -154,7 +162,15 @@ class Preflight:
         from holdfast.datasets.user_file import has_images
 
         entry = self.config.datasets[dataset]
+        if entry.of_dialogues:
+            return False
         return has_images(Path(entry.path), entry) if entry.path else entry.builtin in ("vqa_rad", "demo_scans")
+
+
+def _is_foreign(store: str, study: str) -> bool:
+    """Whether nothing shows that this study has ever run in this folder."""
+    has_run = any(Path("resources/settings").glob(f"run_model/{study}/**/used"))
+    return not has_run and not any(Path(store).glob(f"replies/*/*+{study}.jsonl"))
 
 
 def _existing(path: Path) -> Path:

@@ -31,13 +31,14 @@ def plain_errors() -> Iterator[None]:
         sys.exit(f"Error: {error}")
 
 
-def code(module: str, *loaded_by_name: InputFunction) -> InputFunction:
-    """The hash of each module of ours that the job imports."""
+def code(module: str, *loaded_by_name: InputFunction, rule: str = "") -> InputFunction:
+    """The hash of each module of ours that the job imports. `rule` tells apart two that run one module alike."""
 
     def stamp(wildcards: Any) -> str:
         with plain_errors():
             modules = [module, *(name(wildcards) for name in loaded_by_name)]
-            return _stamp("code", module, wildcards, {"modules": modules, "hashes": catalog.code_hashes(*modules)})
+            content = {"modules": modules, "hashes": catalog.code_hashes(*modules)}
+            return _stamp("code", rule or module, wildcards, content)
 
     return stamp
 
