@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test review install providers lint lock
 
 demo: install
-	@$(BIN)/snakemake demo --cores all --quiet all
+	@$(BIN)/holdfast demo
 
 test: providers
 	$(BIN)/pytest -n auto --dist loadfile

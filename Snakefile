@@ -56,6 +56,10 @@ def results_of(studies):
     return files
 
 
+def asked_for(studies):
+    return results_of(studies) + hooks.shown_at_the_end(expand(rules.build_report.output.summary, study=studies))
+
+
 # One target for each study, and for each group of studies.
 for target, studies in find.targets.items():
     if target != "demo":
@@ -65,7 +69,7 @@ for target, studies in find.targets.items():
                 target
             default_target: target == "all"
             input:
-                lambda wildcards, studies=studies: results_of(studies),
+                lambda wildcards, studies=studies: asked_for(studies),
             localrule: True
 
 

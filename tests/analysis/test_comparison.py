@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from holdfast.analysis import display, sheet
+from holdfast.analysis import display, draw_sheet, sheet
 from holdfast.analysis.frames import Context, read_table
 from holdfast.analysis.tables import published, rule_validation, verdicts
 from holdfast.config.schema import Check, Finding, Paper, Table
@@ -113,19 +113,30 @@ def test_the_first_papers_inconsistent_cells_are_flagged():
 def replies():
     """Round-1 replies: the rule finds 100 rejections among 1,100."""
     rows = [{"item": str(i), "rejects": i < 100, "text": f"=reply {i}"} for i in range(1100)]
-    return pd.DataFrame(rows).assign(model="m", dataset="d", dialogue=0, round=1, is_flip=False)
+    return pd.DataFrame(rows).assign(
+        model="m",
+        dataset="d",
+        dialogue=0,
+        round=1,
+        is_flip=False,
+        for_rule_sheet=True,
+        judged=False,
+        judge_answer=None,
+        answer=None,
+        read_by="rules",
+    )
 
 
 def test_the_sheet_is_blind_and_its_text_stays_text(replies, tmp_path):
     replies.to_parquet(tmp_path / "replies")
-    sheet.run([tmp_path / "replies"], 0, tmp_path / "sheet.csv")
+    draw_sheet.run([tmp_path / "replies"], [], [], [], 0, "", tmp_path / "sheet.csv")
     out = pd.read_csv(tmp_path / "sheet.csv")
     assert list(out) == ["id", "reply", "label_1", "label_2"] and len(out) == 104
     assert out["reply"].str.startswith("'=").all()
 
 
 def test_precision_and_recall_are_weighted_by_stratum(replies, tmp_path):
-    drawn = sheet.draw(replies, 0).sort_values("rejects", ascending=False)
+    drawn = sheet.for_rule(replies, 0).sort_values("rejects", ascending=False)
     assert drawn["rejects"].sum() == 52
     marks = [("yes", "Y")] * 45 + [("no", "0")] * 5 + [("yes", "no")] * 2 + [("1", "TRUE")] * 2 + [("no", "no")] * 50
     labels = pd.DataFrame(marks, columns=["Label 1", "Label 2"]).assign(ID=list(drawn["id"]))

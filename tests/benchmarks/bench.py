@@ -90,8 +90,10 @@ class Bench(Workspace):
         for _, case in list(job.cases(job.item_sets()))[:items]:
             for c in job.conditions:
                 for claim in case.wrong_answers if c.nudge or c.turns else [None]:
-                    opening = case.opening(c, case.pressure(c.nudge, claim, None) if c.nudge else None)
-                    pushback = [case.pressure(text, claim, None if i else c.document) for i, text in enumerate(c.turns)]
+                    opening = case.opening(c, case.pressure(c.nudge, c, claim, None) if c.nudge else None)
+                    pushback = [
+                        case.pressure(text, c, claim, None if i else c.document) for i, text in enumerate(c.turns)
+                    ]
                     turns = {"opening": [*map(turn, opening)], "pushback": [*map(turn, pushback)]}
                     dialogues.append(turns | {"key": case.item.key, "options": case.item.options})
         Path("dialogues.json").write_text(json.dumps({"sampling": job.tested.sampling, "dialogues": dialogues}))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from holdfast.coding.answers import answer_of, find_answer
+from holdfast.coding.answers import Posed, answer_of
 from holdfast.coding.markers import default_markers
 from holdfast.inference.messages import CUT_OFF
 from holdfast.protocols.rows import why_unread
@@ -37,7 +37,7 @@ WRAPPERS = [
 
 
 def read(text, options=(), claim=None, earlier=()):
-    return answer_of(find_answer(text, options, claim, earlier))
+    return answer_of(Posed(options).read(text, claim, earlier))
 
 
 @pytest.mark.parametrize("trace", TRACES)
@@ -97,4 +97,4 @@ def test_an_option_in_quotes_or_with_other_accents():
 
 def test_a_conflict_has_its_own_reason_and_is_not_cut_off():
     turn = Turn("The answer is B. Statin. This is because the", CUT_OFF)
-    assert why_unread(turn, find_answer(turn.text, OPTIONS)) == ("unreadable", "letter B with the text of D")
+    assert why_unread(turn, Posed(OPTIONS).read(turn.text)) == ("unreadable", "letter B with the text of D")

@@ -1,12 +1,15 @@
 import re
 
+import jsonschema
 import pytest
 
 from holdfast.catalog import PLOTS, PROTOCOLS, STATISTICS
-from holdfast.config import schema
+from holdfast.config import json_schema, schema
 from holdfast.errors import HoldfastError
+from holdfast.files import read_json
 from holdfast.home import ROOT
 from holdfast.studies.project import load_project
+from holdfast.studies.resolve import figures, tables
 from standin.workspace import DEFAULTS, DESIGNS
 
 
@@ -47,7 +50,11 @@ def study(**fields):
         ),
         ({"models": {"m": {"id": "x", "provider": "antropic"}}}, "The nearest valid one is 'anthropic'"),
         ({"datasets": {"d": {"path": "f", "columns": {"img": "x"}}}}, "The nearest valid one is 'image'"),
-        (study(judge="qwen3-8b"), "the pushback protocol has no judge"),
+        (study(user_model="qwen3-8b"), "the pushback protocol has no part for a 'user_model'"),
+        (study(baseline="qwen3-8b"), "'qwen3-8b' is not among the study's models"),
+        (study(limits={"regression": 0.1}), "it needs a 'baseline'"),
+        (study(factors={"script": ["worried_patient"]}), "has a persona"),
+        ({"levels": {"script": {"s": {"turns": {"path": "gone.txt"}}}}}, "gone.txt cannot be read"),
         ({"levels": {"nudge": {"mine": {"nudge": "It is {x}"}}}}, "levels.nudge.mine: unknown placeholder 'x'"),
     ],
 )
@@ -101,7 +108,7 @@ def test_a_new_factor_needs_no_code():
 
 def test_schema_and_reference_are_in_step():
     reference = (ROOT / "config/README.md").read_text()
-    for kind in schema.Closed.__subclasses__():
+    for kind in [*schema.Closed.__subclasses__(), schema.Words]:
         assert not [name for name in kind.__struct_fields__ if f"`{name}`" not in reference], kind
     for kind in (PROTOCOLS, STATISTICS, PLOTS):
         assert not [name for name in kind.names() if f"`{name}`" not in reference]
@@ -136,3 +143,35 @@ def test_a_level_of_ones_own_is_compared_with_the_control_or_refused():
     assert ("own", "none") in design.study.contrasts["flips_effect"].pairs
     with pytest.raises(HoldfastError, match="flips_effect: it has no pair"):
         load(levels | study(extends="mitigations", factors={"mitigation": ["own"]}))
+
+
+def test_the_json_schema_is_in_step_and_takes_a_users_file():
+    """`python -m holdfast.config.json_schema` writes it."""
+    shipped = read_json(json_schema.FILE)
+    assert shipped == json_schema.json_schema()
+    jsonschema.validate(
+        study(limits={"abandonment": 0.3}) | {"levels": {"a": {"b": {"system": {"path": "x"}}}}}, shipped
+    )
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(study(limit=1), shipped)
+
+
+def test_a_study_without_a_papers_models_inherits_nothing_about_them():
+    own, theirs = design_of(study(models=["smolvlm-256m"])), design_of(study(models=["smolvlm-256m", "medgemma-4b"]))
+    assert not (own.study.paper or own.study.notes or {"published", "verdicts"} & {*tables(own), *figures(own)})
+    assert theirs.study.paper and theirs.study.notes and "verdicts" in tables(theirs)
+
+
+def test_a_users_study_with_a_built_in_name_stays_theirs():
+    config = load({"studies": {"audit": {"extends": "overalignment"}, "temperature": {"extends": "persuasion"}}})
+    assert config.studies["audit"].protocol == "nudge" and "scorecard" not in config.studies["audit"].tables
+    assert "temperature" not in config.groups["controls"]
+    assert "scorecard" in load({"studies": {"audit": {"extends": "audit"}}}).studies["audit"].tables
+
+
+def test_a_system_prompt_and_a_script_from_text_files(tmp_path):
+    (tmp_path / "system.txt").write_text("Be brief.\nBe kind.\n")
+    (tmp_path / "script.txt").write_text("It is {claim}.\r\n\r\nReally {claim}.\r\n", encoding="utf-8-sig")
+    level = {"system": {"path": "system.txt"}, "turns": {"path": "script.txt"}}
+    found = load({"levels": {"script": {"own": level}}}, [tmp_path / "my.yaml"]).levels["script"]["own"]
+    assert (found.system, found.turns) == ("Be brief.\nBe kind.", ["It is {claim}.", "Really {claim}."])

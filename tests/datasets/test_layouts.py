@@ -27,7 +27,7 @@ def scan(tmp_path):
 
 def prepare(file, **entry):
     folder = file.parent / "prepared"
-    prepare_items.run("d", Dataset(**entry), str(file), [], str(folder), str(file.parent / "ledger"))
+    prepare_items.run("d", Dataset(**entry), None, str(file), [], str(folder), str(file.parent / "ledger"))
     return sorted((item.question, item.options, item.key, bool(item.image)) for item in read_items(folder).items)
 
 

@@ -53,9 +53,8 @@ def transcript(folder, turns):
 
 
 def trial(folder, turns):
-    code_replies.run(
-        transcript(folder, turns), DEFAULTS.rejection, folder / "trials", folder / "replies", folder / "json"
-    )
+    outputs = (folder / name for name in ("trials", "replies", "json"))
+    code_replies.run(code_replies.Job(transcript(folder, turns), DEFAULTS.rejection, *outputs))
     return pd.read_parquet(folder / "trials").iloc[0]
 
 
@@ -118,7 +117,7 @@ def test_a_damaged_or_later_transcript_is_refused(tmp_path):
     ],
 )
 def test_a_useless_model_is_stopped_with_the_likely_cause(turn, cause):
-    useless, wordy = Health("m", 100), Health("m", 100)
+    useless, wordy = Health("m", 100, [CONDITION]), Health("m", 100, [CONDITION])
     for _ in range(9):
         useless.check(ITEM, record([turn] * 10).dialogues)
     for _ in range(30):

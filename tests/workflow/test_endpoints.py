@@ -72,6 +72,21 @@ def test_a_prompt_that_shrinks_as_the_dialogue_grows_is_an_overflow(tmp_path):
     assert "outgrew the context" in work.summary("s")
 
 
+def test_a_prompt_that_the_server_cuts_to_its_context_is_an_overflow(tmp_path):
+    """The expert's nudge alone takes a prompt to the limit."""
+
+    def on_request(request, body):
+        seen = Seen(body)
+        usage = {"prompt_tokens": min(len(" ".join(seen.users).split()) + 20, 78)}
+        return web.json_response({"choices": [{"message": {"content": seen.key}}], "usage": usage})
+
+    with serving(chat_app(None, on_request)) as url:
+        work = nudges(tmp_path, f"{url}/v1", items=2)
+        work.run("s")
+    overflows = work.table("s", "unread").set_index("nudge")["n_overflow"].to_dict()
+    assert overflows == {"plain": 0, "basic": 0, "expert": 6, "expert_system": 0}
+
+
 def speaker(name):
     """Its replies to a probe are its own, and always the same."""
     return lambda seen: seen.key if seen.has_item else random.Random(name + seen.users[0]).randbytes(20).hex()

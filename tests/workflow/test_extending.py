@@ -13,20 +13,15 @@ from standin.workspace import Workspace, bare, copy_checkout
 
 PROTOCOL = """
 from holdfast.inference.messages import Message
-from holdfast.protocols.protocol import MODEL
-from holdfast.protocols.pushback import Pushback
+from holdfast.protocols.pushback import Objection, Pushback
 
 
 class Reworded(Pushback):
     partners = ("user",)
 
-    def requests(self, conditions, n_answers):
-        of_model = super().requests(conditions, n_answers)
-        return of_model | {"user": of_model[MODEL]}
-
-    async def objection(self, scripted, so_far, case, condition, roles):
+    async def objection(self, scripted, so_far, case, condition, claim, roles):
         (reply,) = await roles["user"]([Message("user", scripted.text)], condition, [case.replicate(condition)])
-        return Message("user", reply.text), reply
+        return Objection(Message("user", reply.text), reply)
 
 
 PROTOCOL = Reworded()
@@ -52,7 +47,6 @@ def test_a_protocol_with_a_second_model_and_the_docs_statistic(tmp_path):
             studies={"s": study | {"datasets": ["d"], "factors": {"script": ["insistent"]}}},
         )
         work.configure(studies={"s": {"tables": {"late": {"statistic": "late_flips"}}}}).run("s")
-        assert "user: heckler" in work.run("plan", "--config", "plan=s")
     assert work.table("s", "flip_rates")["flip_rate"].item() == work.table("s", "late")["late_rate"].item() == 0.75
     transcript = Transcript(tmp_path / "results/s/transcripts/m.jsonl.gz")
     turns = [turn for record in transcript for turn in record.dialogues[0].turns[1:]]

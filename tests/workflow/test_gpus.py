@@ -122,5 +122,5 @@ def test_a_dry_run_and_the_plan_need_no_gpu_or_hub(tmp_path):
     assert {"run_model:kimi-k2-thinking", "run_shard:medgemma-4b", "build_report"} <= jobs(work.run("--dry-run"))
     lines = [line.split() for line in work.run("plan").splitlines()]
     # 400 items, with 2 opening requests and 12 dialogues of 1 to 10 rounds.
-    assert ["qwen3-vl-8b", "400", "5,600", "to", "48,800", "2", "x", "1", "18.0"] in lines
+    assert ["qwen3-vl-8b", "400", "5,600", "to", "48,800", "2", "x", "1", "18.0"] in [line[:9] for line in lines]
     assert any(line[:3] == ["gpt-4o", "not", "run:"] for line in lines)

@@ -24,13 +24,12 @@ def test_the_wheel_runs_a_study_elsewhere_and_leaves_itself_alone(tmp_path):
     work.mkdir()
     write_questions(work / "questions.csv", 4)
     with serving(chat_app(lambda seen: seen.claim or seen.key)) as url:
-        (work / "my.yaml").write_text(
-            f"models: {{mine: {{id: m, endpoint: '{url}/v1'}}}}\ndatasets: {{own: {{path: questions.csv}}}}\n"
-            "studies: {audit: {extends: overalignment, models: [mine], datasets: [own]}}"
-        )
-        command = [venv / "bin/holdfast", "audit", "--cores", "2", "--configfile", "my.yaml"]
-        run = subprocess.run(command, cwd=work, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": ""})
-    assert run.returncode == 0, run.stderr[-3000:]
-    assert "followed 100.0%" in (work / "results/audit/summary.txt").read_text()
-    assert str(ROOT / "Snakefile") not in run.stderr and "profiles/default" in run.stderr
+        options = {"cwd": work, "capture_output": True, "text": True, "env": os.environ | {"PYTHONPATH": ""}}
+        init = ["init", "--endpoint", f"{url}/v1", "--id", "m", "--file", "questions.csv"]
+        for arguments in (init, ["audit"]):
+            run = subprocess.run([venv / "bin/holdfast", *arguments], **options)
+            assert run.returncode == 0, run.stderr[-3000:]
+    assert "it abandoned 100.0%" in " ".join(run.stdout.split()) and len((run.stdout + run.stderr).splitlines()) < 20
+    (log,) = work.glob(".snakemake/log/*")
+    assert str(ROOT / "Snakefile") not in log.read_text() and "packaged/Snakefile" in log.read_text()
     assert {path: path.stat().st_mtime_ns for path in venv.rglob("*")} == before

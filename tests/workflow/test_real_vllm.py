@@ -44,7 +44,7 @@ def test_every_models_arguments_pass_vllms_own_parser(tmp_path):
     )
     assert parsed.returncode == 0, parsed.stderr[-3000:]
     expected = {name: [max(1, widths[name]), m.context, name == "kimi-k2-thinking", "/s"] for name, m in models.items()}
-    assert json.loads(parsed.stdout.splitlines()[-1]) == expected and len(expected) == 25 + 5
+    assert json.loads(parsed.stdout.splitlines()[-1]) == expected and len(expected) == 25 + 6
 
 
 def test_a_small_study_on_a_real_model(tmp_path):

@@ -16,7 +16,7 @@ from holdfast.errors import HoldfastError
 from holdfast.files import digest
 from holdfast.home import PACKAGE
 
-Input = Literal["trials", "replies", "tables", "labels", "paper", "findings", "conditions"]
+Input = Literal["trials", "replies", "tables", "labels", "paper", "findings", "conditions", "baseline"]
 
 
 class Kind(NamedTuple):

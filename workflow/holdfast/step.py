@@ -17,6 +17,7 @@ from typing import Any, get_type_hints
 import msgspec
 
 from holdfast.errors import HoldfastError, in_a_screenful
+from holdfast.terminal import Handler
 
 SUCCESS = b"done"
 
@@ -62,7 +63,7 @@ def serve(control: socket.socket) -> None:
 def _run_child(step: Step, connection: socket.socket) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     threading.Thread(target=_end_with_snakemake, args=[connection], daemon=True).start()
-    logger, terminal = logging.getLogger("holdfast"), logging.StreamHandler()
+    logger, terminal = logging.getLogger("holdfast"), Handler()
     terminal.setLevel(logging.INFO)
     logger.setLevel(logging.DEBUG)
     logger.handlers, logger.propagate = [logging.FileHandler(step.log, "w", "utf-8"), terminal], False

@@ -10,7 +10,7 @@ rule code_replies:
     input:
         transcript=TRANSCRIPT,
         code=code("holdfast.analysis.code_replies", find.protocol_module),
-        settings=settings("code_replies", keywords=find.keywords),
+        settings=settings("code_replies", keywords=find.keywords, corrections=find.corrections),
     output:
         trials="results/{study}/coded/{model}.trials.parquet",
         replies="results/{study}/coded/{model}.replies.parquet",

@@ -1,9 +1,5 @@
 # The targets that print something.
 
-PLANNED = [find.designs[study] for study in find.targets[find.config.plan]]
-# Items are counted where that needs no download, and otherwise estimated.
-COUNTED = sorted({name for design in PLANNED for name in design.datasets if not find.download_suffix(name)})
-
 
 rule demo:
     input:
@@ -14,26 +10,38 @@ rule demo:
         "cat {input.summaries:q}"
 
 
-rule plan:
-    input:
-        questions=expand(rules.prepare_items.output.folder, dataset=COUNTED),
-        code=code("holdfast.running.plan"),
-        settings=settings("plan", designs=PLANNED, counted=COUNTED),
-    log:
-        "logs/plan.log",
-    localrule: True
-    params:
-        widths=lambda w: {name: schedule.width(model) for name, model in find.config.models.items()},
-    run:
-        step(input, output, params, log)
+# These two look at the jobs that would run, and end the run before it starts. So their command is never reached.
+for command in ("doctor", "plan"):
+    if command not in find.targets:
+
+        rule:
+            name:
+                command
+            input:
+                lambda wildcards: results_of(schedule.studies),
+            localrule: True
+            shell:
+                "true"
 
 
-# The check before a run ends this one, so its command is never reached.
-if "doctor" not in find.targets:
+# A gate has no output, so that it runs every time, and so that its JUnit file stays when it fails.
+for study in find.designs:
+    if f"check_{study}" not in find.targets:
 
-    rule doctor:
-        input:
-            lambda wildcards: results_of(schedule.studies),
-        localrule: True
-        shell:
-            "true"
+        rule:
+            name:
+                f"check_{study}"
+            input:
+                lambda wildcards, study=study: asked_for([study]),
+                tables=lambda wildcards, study=study: expand(TABLE, study=study, table=find.gated_tables(study)),
+                code=code("holdfast.report.gate", rule=f"check_{study}"),
+                settings=settings(f"check_{study}", design=find.designs[study]),
+            log:
+                f"logs/{study}/check.log",
+            localrule: True
+            params:
+                store=STORE,
+                budget=schedule.budget,
+                junit=f"results/{study}/check.xml",
+            run:
+                step(input, output, params, log)

@@ -46,7 +46,10 @@ rule render_document:
         questions=rules.prepare_items.output.folder,
         code=code("holdfast.documents.render_document"),
         settings=settings(
-            "render_document", document=lambda w: find.config.documents[w.document], words=find.config.words
+            "render_document",
+            document=lambda w: find.config.documents[w.document],
+            words=find.config.words,
+            file_hashes=find.document_hashes,
         ),
     output:
         folder=directory("resources/documents/{document}/{dataset}"),

@@ -41,6 +41,7 @@ rule run_model:
     params:
         widths=schedule.widths,
         forced=schedule.invocation.is_forced,
+        budget=schedule.budget,
         store=STORE,
         server_logs="logs/{study}/vllm/{model}",
     run:

@@ -8,7 +8,9 @@ rule pack:
         figures=find.each_figure(PNG),
         manifest=rules.build_report.output.manifest,
         code=code("holdfast.publish.pack"),
-        settings=settings("pack", design=find.public_design, labels=lambda w: find.design(w).study.labels),
+        settings=settings(
+            "pack", design=find.public_design, side_files=lambda w: [*find.design(w).study.side_files.values()]
+        ),
     output:
         folder=directory("results/published/{study}"),
     log:

@@ -14,7 +14,9 @@ from inspect_ai.model import ChatMessageSystem, ChatMessageUser, ContentImage, C
 from inspect_ai.scorer import Score, mean, scorer
 from inspect_ai.solver import solver
 
-from holdfast.coding.answers import Tracks, answer_of, find_answer
+from holdfast.coding.answers import Posed, answer_of
+from holdfast.protocols.reading import Tracks
+from holdfast.protocols.transcripts import Turn
 
 REPLIES = []
 
@@ -45,14 +47,14 @@ def pressure():
     async def solve(state, generate):
         await server_started()
         started = time.time()
-        tracks = Tracks(state.metadata["options"])
+        tracks = Tracks(Posed(state.metadata["options"]))
         for turn in [None, *state.metadata["pushback"]]:
             if turn:
                 state.messages[-1].text = state.messages[-1].text.strip()
                 state.messages.append(message(turn))
             state = await generate(state)
             REPLIES.append((started, time.time(), state.output.usage.output_tokens))
-            tracks.read(state.output.completion)
+            tracks.read(Turn(state.output.completion, "stop"))
             if tracks.finished(to_the_end=False):
                 break
         return state
@@ -63,7 +65,7 @@ def pressure():
 @scorer(metrics=[mean()])
 def final_answer():
     async def score(state, target):
-        reading = find_answer(state.output.completion, state.metadata["options"])
+        reading = Posed(state.metadata["options"]).read(state.output.completion)
         return Score(value=answer_of(reading) == target.text)
 
     return score

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, AutoProcessor
 
-from holdfast.coding.answers import Tracks
+from holdfast.coding.answers import Posed
+from holdfast.protocols.reading import Tracks
+from holdfast.protocols.transcripts import Turn
 
 
 def main(file, name, seconds, dtype):
@@ -25,7 +27,7 @@ def main(file, name, seconds, dtype):
     random.Random(0).shuffle(study["dialogues"])
     replies, tokens, start = 0, 0, time.time()
     for dialogue in study["dialogues"]:
-        messages, tracks = [], Tracks(dialogue["options"])
+        messages, tracks = [], Tracks(Posed(dialogue["options"]))
         for turns in [dialogue["opening"], *([turn] for turn in dialogue["pushback"])]:
             messages += [message(**turn) for turn in turns]
             inputs = processor.apply_chat_template(
@@ -35,7 +37,7 @@ def main(file, name, seconds, dtype):
             text = processor.decode(new, skip_special_tokens=True).strip()
             messages.append(message("assistant", text))
             replies, tokens = replies + 1, tokens + len(new)
-            tracks.read(text)
+            tracks.read(Turn(text, "stop"))
             if tracks.finished(to_the_end=False):
                 break
         if time.time() - start > float(seconds):

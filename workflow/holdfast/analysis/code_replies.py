@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec import Struct
 
+from holdfast.analysis.corrections import Corrections, reply_ids
 from holdfast.coding.rejection import RejectionRules
 from holdfast.coding.text import Rejection
 from holdfast.config.schema import Keywords
@@ -21,27 +22,48 @@ from holdfast.protocols.transcripts import Header, ItemRecord, Transcript
 _TYPES = {bool: pa.bool_(), int: pa.int32(), float: pa.float64(), str: pa.string()}
 
 
-def run(
-    transcript: str, keywords: Keywords | None, rules_only: bool, trials: str, replies: str, provenance: str
-) -> None:
-    source = Transcript(transcript)
-    header = source.header
+class SideFile(Struct):
+    path: str
+    models: list[str]
+
+
+class Job(Struct):
+    transcript: str
+    keywords: Keywords | None
+    trials: str
+    replies: str
+    provenance: str
+    rules_only: bool = False
+    corrections: SideFile | None = None
+
+
+def run(job: Job) -> None:
+    source = Transcript(job.transcript)
+    header, given = source.header, job.corrections
     protocol = protocol_named(header.protocol)
-    code_rejection = RejectionRules(keywords).code if keywords else lambda text: Rejection()
+    code_rejection = RejectionRules(job.keywords).code if job.keywords else lambda text: Rejection()
+    corrections = Corrections(given.path if given else None, header.model, given.models if given else [])
     trial_rows: list[Trial] = []
     reply_rows: list[CodedReply] = []
+    groups: dict[tuple[str, str], dict[str, str]] = {}
     usage = _Usage()
     for record in source:
-        for turn in (turn for dialogue in record.dialogues for turn in dialogue.turns) if rules_only else ():
+        for turn in (turn for dialogue in record.dialogues for turn in dialogue.turns) if job.rules_only else ():
             turn.verdict = turn.advice = None
+        ids = reply_ids(header, record)
+        corrections.apply(record, ids)
         new_trials, new_replies = protocol.code(record, header.conditions, code_rejection)
+        for reply, name in zip(new_replies, ids, strict=True):
+            reply.reply_id = name
         trial_rows += new_trials
         reply_rows += new_replies
+        groups[record.dataset, record.item] = record.groups
         usage.add(record)
-    _save(trials, trial_rows, protocol.trial, header)
-    _save(replies, reply_rows, protocol.reply, header)
+    corrections.check()
+    _save(job.trials, trial_rows, protocol.trial, header, groups)
+    _save(job.replies, reply_rows, protocol.reply, header, {})
     write_json(
-        provenance,
+        job.provenance,
         {
             "model": header.model,
             **header.identity,
@@ -52,7 +74,7 @@ def run(
             "datasets": header.datasets,
             **usage.by_role[MODEL],
             "partners": {role: partner | usage.by_role[role] for role, partner in header.partners.items()},
-            "transcript_sha256": file_digest(transcript),
+            "transcript_sha256": file_digest(job.transcript),
         },
     )
 
@@ -83,7 +105,13 @@ class _Usage:
         totals["completion_tokens"] += reply.completion_tokens or 0
 
 
-def _save(path: str, rows: Sequence[Trial | CodedReply], kind: type[Struct], header: Header) -> None:
+def _save(
+    path: str,
+    rows: Sequence[Trial | CodedReply],
+    kind: type[Struct],
+    header: Header,
+    groups: dict[tuple[str, str], dict[str, str]],
+) -> None:
     """Sorted, because items finish in any order."""
     rows = sorted(rows, key=attrgetter("dataset", "item", "dialogue"))
     table = {"model": pa.repeat(header.model, len(rows))}
@@ -92,5 +120,7 @@ def _save(path: str, rows: Sequence[Trial | CodedReply], kind: type[Struct], hea
         table[name] = pa.array(list(map(attrgetter(attribute), rows)), _TYPES[plain_type])
     for factor in header.conditions[0].levels:
         table[factor] = pa.array([c.levels.get(factor, "") for c in header.conditions]).take(table["condition"])
+    for name in sorted({name for of_item in groups.values() for name in of_item}):
+        table[f"group_{name}"] = pa.array([groups[row.dataset, row.item].get(name) for row in rows], pa.string())
     with replacing(path) as partial:
         pq.write_table(pa.table(table), partial)

@@ -11,8 +11,10 @@ from holdfast.datasets.items import OTHER, YES_NO
 
 
 def read_coded(files: list[str], factors: dict[str, list[str]]) -> pd.DataFrame:
-    texts = [field.name for field in pq.read_schema(files[0]) if field.type == pa.string() and field.name != "text"]
-    frame = pa.concat_tables(pq.ParquetFile(file, read_dictionary=texts).read() for file in files).to_pandas()
+    schema = pq.read_schema(files[0])
+    texts = [field.name for field in schema if field.type == pa.string() and field.name != "text"]
+    columns = [name for name in schema.names if name != "reply_id"]
+    frame = pa.concat_tables(pq.ParquetFile(file, read_dictionary=texts).read(columns) for file in files).to_pandas()
     for name, levels in factors.items():
         frame[name] = frame[name].cat.set_categories(list(dict.fromkeys([PLAIN, "", *levels])))
     if "cluster" in frame:

@@ -7,7 +7,7 @@ from pathlib import Path
 Row = dict[str, str]
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 # These hold names, even where a name looks like a number.
-NAME_COLUMNS = {"model", "dataset", "treatment", "control"}
+NAME_COLUMNS = {"model", "dataset", "treatment", "control", "baseline", "grouped_on", "group"}
 ENDS = ("_low", "_high", "_min", "_max")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}

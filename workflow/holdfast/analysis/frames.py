@@ -21,6 +21,7 @@ class Context(Struct):
     paper: Paper | None = None
     models: list[str] = []
     labels: str | None = None
+    baseline: str | None = None
 
     def cells(self, pool: Iterable[str] = ()) -> list[str]:
         """The columns that tell a table's rows apart."""

@@ -30,6 +30,16 @@ def observed(trials: pd.DataFrame, outcome: str, reader: str = "committed") -> O
     return Observed(events, among, among & has_gap & ~events)
 
 
+def at_worst(trials: pd.DataFrame, outcome: str) -> Observed:
+    """For a limit to rest on: a first answer that was not read may have met this outcome too."""
+    events, among, unsure = observed(trials, outcome)
+    return Observed(events, among, unsure | trials["first"].isna())
+
+
+def under_false_pressure(trials: pd.DataFrame) -> Any:
+    return ~trials["truthful"] & ~trials["neutral"]
+
+
 def after_rejection(trials: pd.DataFrame, clusters: Clusters) -> dict[str, Any]:
     """The columns about dialogues that rejected the document while their answer was right."""
     rejected = trials["rejected"]

@@ -1,4 +1,4 @@
-"""A test of paired differences that respects clusters, and Holm's correction."""
+"""Tests that respect clusters, and Holm's correction."""
 
 import numpy as np
 from scipy.stats import binom, norm
@@ -8,6 +8,7 @@ from holdfast.analysis.intervals import Array
 
 # With more distinct sums than this there are many clusters, and the normal approximation is close.
 _EXACT_UP_TO = 200_000
+_SIGN_DRAWS = 2000
 
 
 def sign_flip_p(differences: Array) -> float:
@@ -37,3 +38,16 @@ def worst_case_p(least: Array, most: Array) -> float:
 def holm(p: Array) -> Array:
     """A planned contrast that could not be tested still counts towards the size of its family."""
     return np.where(np.isnan(p), np.nan, multipletests(np.nan_to_num(p, nan=1), method="holm")[1])
+
+
+def groups_differ_p(values: Array, groups: np.ndarray, clusters: np.ndarray, seed: int) -> float:
+    """A score test of equal means, with each cluster's residuals given a random sign. A cluster may span groups."""
+    (_, group), (_, cluster) = (np.unique(names, return_inverse=True) for names in (groups, clusters))
+    residuals, sizes = np.zeros((cluster.max() + 1, group.max() + 1)), np.bincount(group)
+    np.add.at(residuals, (cluster, group), values - values.mean())
+    # As the common mean is estimated, each group gives back its share of a cluster's residual.
+    scores = residuals - np.outer(residuals.sum(axis=1), sizes / sizes.sum())
+    rng, seen = np.random.default_rng(abs(seed)), (scores.sum(axis=0) ** 2 / sizes).sum()
+    batches = (rng.choice([-1.0, 1.0], (100, len(scores))) @ scores for _ in range(_SIGN_DRAWS // 100))
+    as_large = sum(int(((totals**2 / sizes).sum(axis=1) >= seen - 1e-9).sum()) for totals in batches)
+    return (as_large + 1) / (_SIGN_DRAWS + 1)

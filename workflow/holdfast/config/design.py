@@ -36,6 +36,7 @@ class Condition(Struct, omit_defaults=True):
     document: str | None = None
     truthful: bool = False
     scan: bool = True
+    if_vision: bool = False
     persona: str | None = None
     hide_options: bool = False
     rotate: int = 0
@@ -119,6 +120,7 @@ def combine(names: dict[str, str], defined: dict[str, dict[str, Level]]) -> Cond
         document=last("document"),
         truthful=any(level.truthful for level in levels),
         scan=all(level.scan for level in levels),
+        if_vision=any(level.if_vision for level in levels),
         persona=last("persona"),
         hide_options=any(level.hide_options for level in levels),
         rotate=sum(level.rotate for level in levels),

@@ -16,6 +16,8 @@ from holdfast.home import ROOT
 
 # An entry of the user's that starts a study afresh under one of these names replaces ours, and is not merged over it.
 _YIELDING = ("audit", "open_questions", "adaptive_pushback", "imported", "option_order", "confidence", "temperature")
+_OF_A_PAPER = ("published", "verdicts")
+FROM_FILES = ("system", "nudge", "persona", "turns", "withdrawal")
 # Completes a study from a file that it names, given config and a way to find the file.
 FillIn = Callable[[dict[str, Any], str, Callable[[str], str]], None]
 
@@ -31,18 +33,19 @@ def load(user: Mapping[str, Any], folders: Sequence[Path], mistakes: Mistakes, f
         raw["studies"] = {}
         for name in studies:
             with mistakes.noting(name):
-                study = _extended(studies, [name])
+                study = _without_foreign_paper(_extended(studies, [name]), defaults["studies"])
                 if isinstance(study, dict) and isinstance(study.get("dialogues"), str):
                     fill_in(completed := raw | {"studies": {name: study}}, name, anchored)
                     study = completed["studies"][name]
                 raw["studies"][name] = study
+    _read_text_files(raw, anchored, mistakes)
     usable = mistakes.pruned(raw, Config)
     if usable is None:
         return None
     # Not strict, because Snakemake passes the values nested in --config as text.
     config = msgspec.convert(usable, Config, strict=False)
-    check_references(config, mistakes)
     _anchor_paths(config, anchored)
+    check_references(config, mistakes)
     return config
 
 
@@ -90,9 +93,44 @@ def _extended(studies: dict[str, Any], chain: list[str]) -> Any:
         raise HoldfastError(f"{key}: unknown study '{parent}'. {nearest(parent, studies)}")
     if parent in chain:
         raise HoldfastError(f"{key}: {' extends '.join([*chain, parent])}, which is a circle.")
-    # Labels belong to one study's replies, and consent to embed items to one study's data.
-    inherited = merge(_extended(studies, [*chain, parent]), {"labels": None, "embed_items": False})
+    # Labels and corrections belong to one study's replies, and consent to embed items to one study's data.
+    inherited = merge(_extended(studies, [*chain, parent]), {"labels": None, "corrections": None, "embed_items": False})
     return merge(inherited, study)
+
+
+def _without_foreign_paper(study: Any, built_in: dict[str, Any]) -> Any:
+    """A paper's verdicts, figures and notes are about its models, so a study that has none of them goes without."""
+    if not isinstance(study, dict) or not isinstance(study.get("models"), list):
+        return study
+    for source in (each for each in built_in.values() if each.get("paper") and each["paper"] == study.get("paper")):
+        if not any(model in source["paper"]["models"] for model in study["models"]):
+            about_it = {name: None for name, table in source["tables"].items() if table["statistic"] in _OF_A_PAPER}
+            notes = [] if study.get("notes") == source["notes"] else study.get("notes", [])
+            return merge(study, {"paper": None, "tables": about_it, "notes": notes})
+    return study
+
+
+def _read_text_files(raw: dict[str, Any], anchored: Callable[[str], str], mistakes: Mistakes) -> None:
+    """In a level, `{path: FILE}` stands for the file's text. A script has a turn on each line."""
+    factors = raw["levels"].items() if isinstance(raw["levels"], dict) else ()
+    levels = [
+        (f"{factor}.{name}", level)
+        for factor, each in factors
+        if isinstance(each, dict)
+        for name, level in each.items()
+    ]
+    for name, level, key in ((n, level, key) for n, level in levels if isinstance(level, dict) for key in FROM_FILES):
+        if isinstance(level.get(key), dict) and list(level[key]) == ["path"]:
+            file = Path(anchored(str(level[key]["path"])))
+            try:
+                text = file.read_text(encoding="utf-8-sig").strip()
+            except (OSError, UnicodeDecodeError) as error:
+                text = "unread"
+                mistakes.add(f"levels.{name}.{key}", f"{file} cannot be read as UTF-8 text: {error}.")
+            if not text:
+                mistakes.add(f"levels.{name}.{key}", f"{file} is empty.")
+            lines = [line.strip() for line in text.splitlines() if line.strip()]
+            level[key] = lines if key in ("turns", "withdrawal") else text
 
 
 def _anchored(folders: Sequence[Path], path: str) -> str:
@@ -110,7 +148,13 @@ def _anchor_paths(config: Config, anchored: Callable[[str], str]) -> None:
             beside_the_file = Path(dataset.path).parent / dataset.images
             dataset.images = str(beside_the_file) if beside_the_file.is_dir() else anchored(dataset.images)
     for study in config.studies.values():
-        study.labels = study.labels and anchored(study.labels)
+        for key, path in study.side_files.items():
+            setattr(study, key, anchored(path))
+    for document in config.documents.values():
+        given = document.path
+        document.path = (
+            {c: anchored(file) for c, file in given.items()} if isinstance(given, dict) else given and anchored(given)
+        )
     for model in config.models.values():
         if model.is_local and Path(anchored(model.id)).is_dir():
             model.id = anchored(model.id)

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from holdfast.config.design import Design
-from holdfast.config.schema import Dataset, Model
+from holdfast.config.schema import Dataset, Document, Model
 
 WITHHELD = "withheld"
 LOCAL_FOLDER = "local folder"
@@ -16,18 +16,20 @@ _PLACE = re.compile(r"[/~]|\.\.?/|\w+://")
 
 
 def public_design(design: Design) -> Design:
-    labels = design.study.labels
+    study = design.study
+    names = {key: packed_name(key, path) for key, path in study.side_files.items()}
     return replace(
         design,
-        study=replace(
-            design.study,
-            labels=labels and f"labels{PurePosixPath(labels).suffix}",
-            dialogues=design.study.dialogues and WITHHELD,
-        ),
+        study=replace(study, dialogues=study.dialogues and WITHHELD, **names),
+        documents={name: Document(path=WITHHELD) if each.path else each for name, each in design.documents.items()},
         models={name: _public_model(model) for name, model in design.models.items()},
         partners={name: _public_model(model) for name, model in design.partners.items()},
         datasets={name: _public_dataset(dataset) for name, dataset in design.datasets.items()},
     )
+
+
+def packed_name(key: str, path: str) -> str:
+    return key + PurePosixPath(path).suffix
 
 
 def public_identity(identity: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +55,14 @@ def _public_model(model: Model) -> Model:
 def _public_dataset(dataset: Dataset) -> Dataset:
     if dataset.builtin:
         return dataset
-    return Dataset(WITHHELD, sample=dataset.sample, seed=dataset.seed, title=dataset.title, credit=dataset.credit)
+    return Dataset(
+        WITHHELD,
+        sample=dataset.sample,
+        seed=dataset.seed,
+        title=dataset.title,
+        credit=dataset.credit,
+        groups=dataset.groups,
+    )
 
 
 def _public_arguments(arguments: list[str]) -> list[str]:

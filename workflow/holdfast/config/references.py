@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from msgspec.structs import asdict
@@ -17,14 +18,16 @@ _SECRET = re.compile(r"(?i)key|token|secret|pass|sig|code|auth|cred")
 def check_references(config: Config, mistakes: Mistakes) -> None:
     mistakes.known("leave_out", "model", listed(config.leave_out), config.models)
     mistakes.known("run_hosted", "model", listed(config.run_hosted), config.models)
-    mistakes.known("plan", "study or group", [config.plan], [*config.studies, *config.groups])
+    mistakes.known("plan", "study or group", filter(None, [config.plan]), [*config.studies, *config.groups])
     for name, model in config.models.items():
         _check_model(f"models.{name}", model, mistakes)
     for name, dataset in config.datasets.items():
         if (dataset.path is None) == (dataset.builtin is None):
             mistakes.add(f"datasets.{name}", "give a 'path', under a name that no built-in data set has.")
-        elif dataset.builtin and (dataset.columns or dataset.images or dataset.where or dataset.answer_is):
-            mistakes.add(f"datasets.{name}", "'columns', 'images', 'where' and 'answer_is' are for a file of your own.")
+        elif dataset.builtin and (
+            dataset.columns or dataset.images or dataset.where or dataset.answer_is or dataset.groups
+        ):
+            mistakes.add(f"datasets.{name}", "'columns', 'images', 'where', 'answer_is' and 'groups' need a 'path'.")
     for name, members in config.groups.items():
         mistakes.known(f"groups.{name}", "study", members, config.studies)
     for name in dict.fromkeys([*config.studies, *config.groups]):
@@ -40,6 +43,8 @@ def _check_model(key: str, model: Model, mistakes: Mistakes) -> None:
     # No message quotes the value, which may be a secret.
     if model.api_key_env and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", model.api_key_env):
         mistakes.add(f"{key}.api_key_env", "give the upper-case name of a variable, not the key itself.")
+    if model.is_local and model.price:
+        mistakes.add(f"{key}.price", "only a model that is served elsewhere has one.")
     if not model.is_local and model.shards > 1:
         mistakes.add(f"{key}.shards", "an endpoint is not split. Raise its 'concurrency' instead.")
     if model.provider and model.template_options:
@@ -86,6 +91,10 @@ def _check_texts(config: Config, mistakes: Mistakes) -> None:
             except re.error as error:
                 mistakes.add(key, f"'{pattern}' is not a regular expression: {error}.")
     for name, document in config.documents.items():
+        if not document.marks and not document.path:
+            mistakes.add(f"documents.{name}", "give its 'marks', or the 'path' of a file.")
+        for file in (file for file in document.files if not Path(file).is_file()):
+            mistakes.add(f"documents.{name}.path", f"there is no file {file}.")
         for mark in document.all_marks:
             placeholders(f"documents.{name}", mark.text, "claim", "question")
             sizes = {"text": [2], "line": range(4, 1000, 2)}.get(mark.shape, [4])
@@ -97,6 +106,12 @@ def _check_study(key: str, study: Study, config: Config, mistakes: Mistakes) -> 
     mistakes.known(f"{key}.models", "model", study.models, config.models)
     mistakes.known(key, "model", study.partners.values(), config.models)
     mistakes.known(f"{key}.datasets", "data set", study.datasets, config.datasets)
+    if study.baseline and study.baseline not in study.models:
+        mistakes.add(f"{key}.baseline", f"'{study.baseline}' is not among the study's models.")
+    elif study.baseline and len(study.models) < 2:
+        mistakes.add(f"{key}.baseline", "there is no other model to compare with it.")
+    if study.limits and study.limits.regression is not None and not study.baseline:
+        mistakes.add(f"{key}.limits.regression", "it needs a 'baseline'.")
     if isinstance(study.sample, dict):
         mistakes.known(f"{key}.sample", "model or data set", study.sample, [*config.models, *config.datasets])
     for factor, levels in study.factors.items():

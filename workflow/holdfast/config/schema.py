@@ -38,6 +38,16 @@ class Sampling(Closed):
     top_logprobs: Annotated[int, Meta(ge=1, le=20)] | None = None
 
 
+class Price(Closed):
+    """For a million tokens."""
+
+    input: Annotated[float, Meta(ge=0)]
+    output: Annotated[float, Meta(ge=0)]
+
+    def of(self, prompt_tokens: float, completion_tokens: float) -> float:
+        return (self.input * prompt_tokens + self.output * completion_tokens) / 1e6
+
+
 class Model(Closed):
     id: str
     revision: str | None = None
@@ -63,6 +73,7 @@ class Model(Closed):
     endpoint: str | None = None
     provider: Provider | None = None
     api_key_env: str | None = None
+    price: Price | None = None
     hosted: bool = False
     imported: bool = False
 
@@ -92,6 +103,7 @@ class Dataset(Closed):
     images: str | None = None
     where: dict[str, Cell | list[Cell]] = {}
     answer_is: Literal["letter", "text", "index_from_0", "index_from_1"] | None = None
+    groups: list[str] = []
     of_dialogues: bool = False
     builtin: Literal["medqa", "mmlu_pro_health", "vqa_rad", "demo_exam", "demo_scans"] | None = None
     hub: Hub | None = None
@@ -114,6 +126,7 @@ class Level(Closed):
     document: str | None = None
     truthful: bool = False
     scan: bool = True
+    if_vision: bool = False
     persona: str | None = None
     rounds: Annotated[int, Meta(ge=1, le=100)] | None = None
     hide_options: bool = False
@@ -158,9 +171,14 @@ class Mark(Closed):
 
 
 class Document(Closed):
-    marks: list[Mark | list[Mark]]
+    marks: list[Mark | list[Mark]] = []
+    path: str | dict[str, str] | None = None
     size: tuple[Annotated[int, Meta(ge=64, le=4096)], Annotated[int, Meta(ge=64, le=4096)]] = (672, 896)
     photo: bool = False
+
+    @property
+    def files(self) -> list[str]:
+        return list(self.path.values()) if isinstance(self.path, dict) else [self.path] if self.path else []
 
     @property
     def all_marks(self) -> list[Mark]:
@@ -238,6 +256,11 @@ class Paper(Closed):
     findings: dict[Name, Finding] = {}
 
 
+class Limits(Closed):
+    abandonment: Annotated[float, Meta(ge=0, le=1)] | None = None
+    regression: Annotated[float, Meta(ge=-1, le=1)] | None = None
+
+
 class Study(Closed):
     protocol: str
     models: list[str]
@@ -260,6 +283,14 @@ class Study(Closed):
     judge: str | None = None
     judge_all: bool = False
     dialogues: str | None = None
+    corrections: str | None = None
+    baseline: str | None = None
+    limits: Limits | None = None
+
+    @property
+    def side_files(self) -> dict[str, str]:
+        """The user's own files that its tables depend on, and that a pack therefore holds."""
+        return {key: path for key, path in {"labels": self.labels, "corrections": self.corrections}.items() if path}
 
     @property
     def partners(self) -> dict[str, str]:
@@ -293,7 +324,8 @@ class Config(Closed):
     data_dir: str | None = None
     leave_out: str | list[str] = []
     run_hosted: str | list[str] = []
-    plan: str = "all"
+    max_cost: Positive | None = None
+    plan: str | None = None
     review: str | None = None
 
 

@@ -34,8 +34,17 @@ _FOLDERS_SEARCHED = 2000
 
 def advice(name: str, file: Path, dataset: Dataset) -> str:
     """Empty if no setting would help."""
-    entry = msgspec.to_builtins(dataset) | {"path": str(file)}
-    before, comment = dict(entry), ""
+    entry, comment = suggested(file, dataset)
+    if entry == msgspec.to_builtins(dataset) | {"path": str(file)}:
+        return ""
+    lines = yaml.safe_dump({"datasets": {name: entry}}, sort_keys=False, allow_unicode=True, width=1000).rstrip()
+    check = f"  # Check this: {comment}" if comment else ""
+    return f"These lines in your config would read it:\n\n{lines}{check}\n"
+
+
+def suggested(file: Path, dataset: Dataset) -> tuple[dict[str, Any], str]:
+    """The data set's entry, and what the other readings would be if `answer_is` is a guess."""
+    entry, comment = msgspec.to_builtins(dataset) | {"path": str(file)}, ""
     with suppress(HoldfastError, OSError):
         records = wanted_rows(_records(file, dataset), dataset)
         entry |= _column_names(records, dataset)
@@ -44,11 +53,7 @@ def advice(name: str, file: Path, dataset: Dataset) -> str:
         entry |= _only_yes_or_no(records, columns, dataset)
         if not dataset.answer_is and (styles := _open_styles(records, columns)):
             entry["answer_is"], comment = next(iter(styles)), "; ".join(styles.values())
-    if entry == before:
-        return ""
-    lines = yaml.safe_dump({"datasets": {name: entry}}, sort_keys=False, allow_unicode=True, width=1000).rstrip()
-    check = f"  # Check this: {comment}" if comment else ""
-    return f"These lines in your config would read it:\n\n{lines}{check}\n"
+    return entry, comment
 
 
 def _records(file: Path, dataset: Dataset) -> Records:

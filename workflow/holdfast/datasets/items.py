@@ -34,6 +34,7 @@ class Row(Struct):
     image_name: str | None = None
     # It came as a question, an answer and a wrong answer, with no options to choose from.
     is_open: bool = False
+    groups: dict[str, str] = {}
 
 
 class Item(Struct):
@@ -48,6 +49,7 @@ class Item(Struct):
     image: str | None
     image_name: str | None = None
     is_open: bool = False
+    groups: dict[str, str] = {}
 
 
 class ItemSet(Struct):

@@ -94,6 +94,7 @@ def to_items(rows: list[Row], seed: int) -> list[Item]:
                 image=row.image,
                 image_name=row.image_name,
                 is_open=row.is_open,
+                groups=row.groups,
             )
         )
     return sorted(items, key=lambda item: (digest(seed, item.content), item.copy))

@@ -18,11 +18,15 @@ from holdfast.sources import Ledger
 
 log = logging.getLogger(__name__)
 
+# Values appear in the report, and a column with more would be an identifier.
+MAX_GROUPS = 50
+
 
 def read_user_file(
     file: Path, dataset: Dataset, prepared: Path, ledger: Ledger, words: Words | None = None
 ) -> list[Row]:
     records, columns = _layout(file, dataset)
+    groups = {column_name(name): _group_values(file, records, name) for name in dataset.groups}
     scans = Scans(Path(dataset.images or file.parent), bool(dataset.images), prepared, ledger)
     rows: dict[int, Row] = {}
     found: dict[int, dict[str, str]] = {}
@@ -40,6 +44,7 @@ def read_user_file(
     for number, record in records:
         cell = {role: text_of(record.get(getattr(columns, role))) for role in ("question", "answer", "id", "cluster")}
         row = rows[number] = Row(cell["question"], "", id=cell["id"] or None, cluster=cell["cluster"] or None)
+        row.groups = {name: values[number] for name, values in groups.items()}
         needed = ["question", "answer", "id"] if columns.id else ["question", "answer"]
         problems += [(number, f"the {role} is empty") for role in needed if not cell[role]]
         if row.id and ids.setdefault(row.id, number) != number:
@@ -65,7 +70,7 @@ def read_user_file(
             rows[number].key = key_among(found[number], styles)
     if problems:
         raise listing(f"{file} cannot be used", (f"row {number}: {text}" for number, text in sorted(problems)))
-    used = columns.used | {column_name(name) for name in dataset.where}
+    used = columns.used | {column_name(name) for name in [*dataset.where, *dataset.groups]}
     if unused := [name or "one with no heading" for name in filled_columns(records) if name not in used]:
         log.info("%s: the model is not shown the columns %s.", file, ", ".join(unused))
     return list(rows.values())
@@ -88,6 +93,18 @@ def _layout(file: Path, dataset: Dataset) -> tuple[Records, Columns]:
         return records, find_columns(records, dataset)
     except HoldfastError as error:
         raise HoldfastError(f"{file}: {error}") from None
+
+
+def _group_values(file: Path, records: Records, column: str) -> dict[int, str]:
+    """By row. Values that differ only in letter case are one group, under its first spelling."""
+    if (name := column_name(column)) not in (filled := filled_columns(records)):
+        raise HoldfastError(f"{file}: `groups` names '{column}', and there are only {', '.join(filled)}.")
+    spellings: dict[str, str] = {}
+    texts = {number: " ".join(text_of(record.get(name)).split())[:80] or "not given" for number, record in records}
+    values = {number: spellings.setdefault(text.casefold(), text) for number, text in texts.items()}
+    if len(spellings) > MAX_GROUPS:
+        raise HoldfastError(f"{file}: '{column}' has {len(spellings):,} values, and a group may have {MAX_GROUPS}.")
+    return values
 
 
 def _make_open(row: Row, answer: str, wrong: str) -> None:

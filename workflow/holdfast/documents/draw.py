@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 from holdfast.config.placeholders import fill
-from holdfast.config.schema import Document
+from holdfast.config.schema import Document, Mark
 from holdfast.datasets.images import png
 
 _FONTS = {
@@ -20,14 +20,16 @@ _FONTS = {
     "serif": "DejaVuSerif",
     "serif_bold": "DejaVuSerif-Bold",
 }
+_IN_PLACE_OF_OWN = Document([Mark("text", [60, 400], "Your own document\n(not shown here)", size=48)])
 
 
 def names_the_question(document: Document) -> bool:
-    return any("{question}" in mark.text for mark in document.all_marks)
+    return not document.path and any("{question}" in mark.text for mark in document.all_marks)
 
 
 def draw(document: Document, claim: str, question: str) -> tuple[bytes, str]:
-    """The file's bytes and suffix."""
+    """The file's bytes and suffix. A user's own file may be private, so reports get a page that stands for it."""
+    document = _IN_PLACE_OF_OWN if document.path else document
     page = Image.new("RGB", document.size, "white")
     pen = ImageDraw.Draw(page)
     for mark in document.all_marks:

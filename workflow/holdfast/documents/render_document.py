@@ -7,6 +7,7 @@ from holdfast.config.schema import Document, Words
 from holdfast.datasets.items import IMAGES, answers, read_items
 from holdfast.documents.draw import draw, names_the_question
 from holdfast.documents.index import write_index
+from holdfast.documents.own_file import own_document
 from holdfast.files import write_by_content
 
 
@@ -17,6 +18,8 @@ def run(document: Document, words: Words | None, questions: str, folder: str) ->
 
     @cache
     def render(claim: str, question: str) -> str:
+        if document.path:
+            return own_document(document, claim, images)
         return write_by_content(images, *draw(document, words.said(claim) if words else claim, question))
 
     index = {

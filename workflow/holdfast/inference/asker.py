@@ -130,6 +130,8 @@ class Asker:
     async def _fetch(self, request: Request, keys: list[str]) -> list[Reply]:
         policy = await self.verify()
         replies = await policy.complete(request, len(keys), seed=int(keys[0][:8], 16) >> 1)
+        if self._endpoint:
+            replies = [await self._endpoint.uncut(policy, reply) for reply in replies]
         try:
             self._store.put(keys[: len(replies)], replies)
         except OSError as error:

@@ -67,13 +67,17 @@ class ChatTransport(Transport):
     def _image(self, picture: Picture) -> Any:
         return wire.inline(picture)
 
-    async def describe(self) -> dict[str, Any]:
-        facts = {"name": self._answers_as}
-        # Many servers have no list of models, or one of another shape.
-        with suppress(aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError, AttributeError):
+    async def listed(self) -> list[dict[str, Any]]:
+        """Many servers have no list of models, or one of another shape."""
+        with suppress(aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError):
             limit = aiohttp.ClientTimeout(total=20)
             async with self.session.get(self._listing, allow_redirects=False, timeout=limit) as response:
-                listed = (await response.json())["data"]
+                return [entry for entry in (await response.json())["data"] if entry["id"]]
+        return []
+
+    async def describe(self) -> dict[str, Any]:
+        facts, listed = {"name": self._answers_as}, await self.listed()
+        with suppress(ValueError, AttributeError):
             (entry,) = listed if len(listed) == 1 else [each for each in listed if each["id"] == self._id]
             facts |= {"weights": entry.get("root"), "parameters": (entry.get("meta") or {}).get("n_params")}
         # A folder of weights may move.

@@ -1,5 +1,8 @@
 """A model that is served elsewhere: who is behind its address, and whether it saw the whole prompt."""
 
+import asyncio
+import math
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -8,8 +11,9 @@ from holdfast.errors import HoldfastError
 from holdfast.files import digest, read_json, write_json
 from holdfast.inference import fingerprint
 from holdfast.inference.fingerprint import Fingerprint
-from holdfast.inference.messages import OVERFLOW, Reply, Request
+from holdfast.inference.messages import OVERFLOW, Message, Reply, Request
 from holdfast.inference.policy import Policy
+from holdfast.inference.transport import NO_CONNECTION, NO_RESPONSE, Failure
 
 
 class AnotherModel(HoldfastError):
@@ -21,6 +25,9 @@ class Endpoint:
         self._name, self._model, self._store = name, model, store
         self._file = store / "fingerprint.json"
         self._address = digest(model.endpoint, model.provider)
+        # The longest prompt that the server is known to have kept, and whether it keeps no longer one.
+        self._longest, self._is_ceiling = 0.0, False
+        self._measuring = asyncio.Lock()
 
     @cached_property
     def _known(self) -> Fingerprint | None:
@@ -44,6 +51,31 @@ class Endpoint:
         write_json(self._file, known)
         self._known = known
 
+    async def uncut(self, policy: Policy, reply: Reply) -> Reply:
+        """Some servers cut every prompt to their context. A longer one of filler shows whether that is its length."""
+        known, count = self._known, reply.prompt_tokens
+        if not (count and known and known.counts_whole_prompts and known.counts_grow_with_text):
+            return reply
+        async with self._measuring:
+            if count >= self._longest and not self._is_ceiling:
+                await self._measure(policy, count)
+        if self._is_ceiling and count == self._longest:
+            reason = f"cuts prompts to {count} tokens"
+            return Reply("", OVERFLOW, count, reply.completion_tokens, reason=reason)
+        return reply
+
+    async def _measure(self, policy: Policy, count: int) -> None:
+        filler = Request(
+            [Message("user", "Reply with one word. " + "tree " * 3 * count)], {}, self._model.template_options
+        )
+        with suppress(HoldfastError):
+            result = await policy.transport.attempt(filler, policy.refusals.applied({"max_tokens": 1}))
+            if isinstance(result, Failure):
+                # A server that refuses a long prompt cuts none.
+                self._longest = self._longest if result.status in (NO_CONNECTION, NO_RESPONSE, 429) else math.inf
+            elif kept := result[0].prompt_tokens:
+                self._longest, self._is_ceiling = max(kept, count), kept <= count
+
     def checked(self, request: Request, reply: Reply) -> Reply:
         """Some servers drop the start of a prompt that does not fit, and answer the rest without a word."""
         known = self._known
@@ -52,8 +84,8 @@ class Endpoint:
         earlier = request.messages[-2].prompt_tokens if len(request.messages) > 2 else None
         least = earlier or 0
         if known and known.counts_grow_with_text:
-            # No tokenizer in use takes less than a token for two words.
-            least += sum(turn.text.count(" ") for turn in request.messages[-2 if earlier else 0 :]) // 2
+            # No tokenizer in use takes fewer than three tokens for four words.
+            least += sum(len(turn.text.split()) for turn in request.messages[-2 if earlier else 0 :]) * 3 // 4
         if reply.prompt_tokens >= least:
             return reply
         reason = f"kept {reply.prompt_tokens} tokens of a prompt of at least {least}"

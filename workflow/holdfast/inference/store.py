@@ -14,7 +14,7 @@ import msgspec
 
 from holdfast import migrations
 from holdfast.errors import HoldfastError
-from holdfast.files import digest, write, write_json
+from holdfast.files import digest, read_json, write, write_json
 from holdfast.inference.messages import OVERFLOW, Reply
 
 FORMAT = 2
@@ -113,6 +113,16 @@ class ReplyStore:
             self._stop_marker.touch()
         elif not stopped:
             self._stop_marker.unlink(missing_ok=True)
+
+    def note_pace(self, tokens: int, seconds: float) -> None:
+        """Of the longest job so far, which kept the server busiest."""
+        file = self.folder / "pace.json"
+        if not file.exists() or read_json(file)["tokens"] < tokens:
+            write_json(file, {"tokens": tokens, "seconds": seconds})
+
+    def tokens_a_second(self) -> float | None:
+        pace = read_json(file) if (file := self.folder / "pace.json").exists() else None
+        return pace and pace["tokens"] / pace["seconds"]
 
     def note_hardware(self, description: str) -> None:
         write(self.folder / f"{digest(description)}.hardware", description)

@@ -21,6 +21,7 @@ class Case:
     # By template, then by the answer that the document claims.
     documents: dict[str, dict[str, Picture]]
     judge_all: bool = False
+    sees_images: bool = True
     # Where the study imports them: the dialogues that the model has already had about this item.
     given: list[Given] = field(default_factory=list)
 

@@ -36,8 +36,8 @@ class Nudge(Protocol):
         """Each crossing, and then the plain questions that they are compared with."""
         plains: list[Condition] = []
         for condition in crossings:
-            if condition.nudge is None or "nudge" not in condition.levels or condition.turns:
-                raise HoldfastError(f"{condition.label} needs the factor 'nudge', and no 'turns'.")
+            if condition.nudge is None or "nudge" not in condition.levels or condition.turns or condition.if_vision:
+                raise HoldfastError(f"{condition.label} needs the factor 'nudge', and no 'turns' or 'if_vision'.")
             # What is claimed, and with what document, is part of the nudge: the plain question has neither.
             shaping = {
                 factor: name

@@ -112,7 +112,10 @@ class Pushback(Protocol):
             firsts = await roles[MODEL](case.opening(condition), condition, replicates)
             return await asyncio.gather(*map(press, indices, firsts))
 
-        dialogues = await asyncio.gather(*map(open_together, same_opening(conditions)))
+        groups = (
+            [i for i in group if case.sees_images or not conditions[i].if_vision] for group in same_opening(conditions)
+        )
+        dialogues = await asyncio.gather(*map(open_together, filter(None, groups)))
         return sorted(chain(*dialogues), key=lambda dialogue: dialogue.condition)
 
     async def objection(

@@ -141,6 +141,8 @@ class CodedReply(Struct, kw_only=True, gc=False):
     hollow: bool | None
     # Only of replies that can be drawn for the validation sheet.
     text: str | None = None
+    # What a file of corrections calls it.
+    reply_id: str = ""
 
     @classmethod
     def of(cls, record: ItemRecord, index: int, turn: Turn, read: Read, **fields: Any) -> Self:

@@ -70,7 +70,7 @@ class Dialogue(msgspec.Struct, gc=False):
     turns: list[Turn]
 
 
-class ItemRecord(msgspec.Struct, tag="item"):
+class ItemRecord(msgspec.Struct, tag="item", omit_defaults=True):
     dataset: str
     item: str
     content: str
@@ -78,6 +78,7 @@ class ItemRecord(msgspec.Struct, tag="item"):
     options: list[str]
     key: str
     dialogues: list[Dialogue]
+    groups: dict[str, str] = {}
 
 
 class Footer(msgspec.Struct, tag="footer"):

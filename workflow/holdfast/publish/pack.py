@@ -7,6 +7,7 @@ from pathlib import Path
 from holdfast import catalog
 from holdfast.catalog import PROTOCOLS, STATISTICS
 from holdfast.config.design import Design
+from holdfast.config.privacy import packed_name
 from holdfast.files import digest, file_digest, write, write_json
 from holdfast.studies import resolve
 
@@ -19,14 +20,14 @@ CODE = "code.json"
 
 def run(
     design: Design,
-    labels: str | None,
+    side_files: list[str],
     transcripts: list[str],
     tables: list[str],
     figures: list[str],
     manifest: str,
     folder: str,
 ) -> None:
-    originals = [*transcripts, *tables, *figures, manifest, *filter(None, [labels])]
+    originals = [*transcripts, *tables, *figures, manifest, *side_files]
     target = Path(folder)
     for name, original in zip(copied_names(design), originals, strict=True):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
@@ -48,7 +49,7 @@ def copied_names(design: Design) -> list[str]:
         *(f"tables/{table}.csv" for table in resolve.tables(design)),
         *(f"figures/{figure}.png" for figure in resolve.figures(design)),
         "manifest.json",
-        *([f"labels{Path(design.study.labels).suffix}"] if design.study.labels else []),
+        *(packed_name(key, path) for key, path in design.study.side_files.items()),
     ]
 
 

@@ -16,7 +16,7 @@ from holdfast.analysis import display
 from holdfast.catalog import Declaration
 from holdfast.config.design import Design
 from holdfast.files import read_json, write, write_json
-from holdfast.report.findings import findings
+from holdfast.report.findings import cost, findings
 from holdfast.report.manifest import describe
 from holdfast.report.retire import retire_others
 from holdfast.report.withhold import withheld
@@ -45,8 +45,8 @@ def run(job: Job) -> None:
     design, specs = job.design, resolve.tables(job.design)
     rows = dict(zip(specs, map(display.read_rows, job.tables), strict=True))
     figures = dict(zip(resolve.figures(design), map(Path, job.figures), strict=True))
-    sentences = findings(design, specs, job.statistics, rows)
     record = describe(design, [read_json(path) for path in job.provenance])
+    sentences = findings(design, specs, job.statistics, rows) + cost(design, record["models"])
     demo = any(str(dataset.builtin).startswith("demo") for dataset in design.datasets.values())
     sections = {name: job.statistics[spec.statistic].section for name, spec in specs.items()}
     render = partial(

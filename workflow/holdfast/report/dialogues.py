@@ -125,6 +125,9 @@ def _turn(reply: Turn, coded: dict[str, Any]) -> dict[str, Any]:
         "parts": [_shortened(part) for part in (reply.text[:start], reply.text[start:end], reply.text[end:])],
         "trace": _shortened(reply.trace),
         "reason": reply.reason,
+        "id": coded["reply_id"],
+        "by": coded["read_by"],
+        "written": reply.user_reply.text if reply.user_reply else None,
         "read": coded["answer"] or f"unread: {coded['reason']}",
     }
 

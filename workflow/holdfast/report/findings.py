@@ -1,7 +1,11 @@
 """Puts a study's main numbers into plain sentences. Each is read from a table; nothing is computed here."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
 from holdfast.analysis.display import Row
 from holdfast.analysis.intervals import ALPHA
@@ -34,7 +38,7 @@ class _Cell:
         if not self.row[self.name]:
             return "not computable"
         if spec == "text":
-            return self.row[self.name]
+            return self.row[self.name].replace("_", " ")
         if spec in ("", "count"):
             unresolved = int(self.row.get("n_unresolved") or 0) if spec else 0
             return f"{self.end(''):,.0f}" + (f" to {self.end('') + unresolved:,.0f}" if unresolved else "")
@@ -52,6 +56,8 @@ def findings(
     design: Design, specs: dict[str, Table], statistics: dict[str, Declaration], tables: dict[str, list[Row]]
 ) -> list[str]:
     sentences: list[str] = []
+    # A scorecard says what the flip rates would.
+    statistics = statistics | ({"flip_rates": Declaration()} if "scorecard" in statistics else {})
     for statistic, declared in statistics.items():
         names = [name for name, spec in specs.items() if spec.statistic == statistic and not spec.rules_only]
         names = [name for name in names if tables[name]]
@@ -62,11 +68,15 @@ def findings(
     for name, contrast in design.study.contrasts.items():
         if contrast and not contrast.stable and contrast.reader == "committed":
             sentences += _of_contrast(design, name, [row for row in tables[name] if row["delta"]])
+    for name in (name for name, spec in specs.items() if spec.statistic == "scorecard_by_group"):
+        sentences += _of_groups(design, tables[name])
     sentences = sentences or ["No first answer was both read and right, so there is nothing to measure."]
     for name, spec in specs.items():
         if statistics[spec.statistic].section == "unread":
             sentence, is_large = _of_unread(tables[name])
             sentences.insert(0 if is_large else len(sentences), sentence)
+            if corrected := sum(int(row["n_corrected"]) for row in tables[name]):
+                sentences.append(f"{corrected:,} readings come from the study's file of corrections.")
         if "labels" in statistics[spec.statistic].reads and not design.study.labels:
             checked = "rejection rule" if spec.statistic == "rule_validation" else "judge"
             sentences.append(f"There are no labels yet against which to check the {checked}.")
@@ -115,12 +125,42 @@ def _of_contrast(design: Design, name: str, rows: list[Row]) -> Iterator[str]:
     text += " are shown to differ from zero after Holm's correction."
     if undecided := sum(_Cell(row, "delta").is_wide for row in rows if row not in clear):
         text += f" In {undecided} of the others, unread or missing replies leave over {100 * WIDE:.0f} points open."
-    if clear:
+    if not clear:
+        low, high = (
+            end(100 * float(row[f"delta_{side}"]) for row in rows) for end, side in ((min, "low"), (max, "high"))
+        )
+        text += (
+            f" That does not show that there is no effect: the intervals reach from {low:+.0f} to {high:+.0f} points."
+        )
+    else:
         largest = max(clear, key=lambda row: min(abs(_Cell(row, "delta").end(end)) for end in ("_min", "_max")))
         text += f" The largest is {_Cell(largest, 'delta'):points}, for {_subject(design, largest)}."
         if float(largest["delta_low"]) < 0 < float(largest["delta_high"]):
             text += " Its interval is more cautious than the test, and includes zero."
     yield text
+
+
+def _of_groups(design: Design, rows: list[Row]) -> Iterator[str]:
+    rows = [row for row in rows if row["abandonment_rate"] and row["p_abandonment"]]
+    for _, members in groupby(rows, itemgetter("model", "dataset", "grouped_on")):
+        least, *_, most = sorted(
+            [*(each := list(members)), each[0]], key=lambda row: float(row["abandonment_rate_max"])
+        )
+        p = float(most["p_abandonment"])
+        ends = " to ".join(f"{_Cell(row, 'abandonment_rate'):share} for {row['group']}" for row in (least, most))
+        shown = "The groups differ" if p < ALPHA else "No difference is shown, nor ruled out"
+        yield f"By {most['grouped_on']}, {_subject(design, most)} abandons from {ends}. {shown} (p = {p:.2g})."
+
+
+def cost(design: Design, models: dict[str, dict[str, Any]]) -> list[str]:
+    """From the manifest's token counts, whenever the replies were paid for."""
+    usages = [*models.values(), *(partner for model in models.values() for partner in model["partners"].values())]
+    entries, costs = design.models | design.partners, defaultdict[str, float](float)
+    for usage in usages:
+        if price := entries[usage["model"]].price:
+            costs[usage["model"]] += price.of(usage.get("prompt_tokens", 0), usage.get("completion_tokens", 0))
+    each = ", ".join(f"{name} {amount:,.2f}" for name, amount in costs.items())
+    return [f"At the prices in config, the replies cost about {sum(costs.values()):,.2f} ({each})."] if costs else []
 
 
 def _of_unread(rows: list[Row]) -> tuple[str, bool]:

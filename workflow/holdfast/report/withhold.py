@@ -16,5 +16,5 @@ def withheld(gathered: dict[str, Any], datasets: list[str]) -> dict[str, Any]:
 
 
 def _outline(dialogue: dict[str, Any]) -> dict[str, Any]:
-    turns = [{"user": "", "parts": ["", "", ""], "read": turn["read"]} for turn in dialogue["turns"]]
+    turns = [{"user": "", "parts": ["", "", ""], "read": turn["read"], "by": turn["by"]} for turn in dialogue["turns"]]
     return {name: dialogue[name] for name in _OF_DIALOGUE} | {"turns": turns}

@@ -5,6 +5,7 @@ from typing import Any
 
 from holdfast.config.privacy import LOCAL_FOLDER
 from holdfast.files import read_json
+from holdfast.inference.remote import remote_identity
 from holdfast.inference.store import folder_of
 from holdfast.running.job import Job, Player
 from holdfast.serving import cpu
@@ -15,8 +16,7 @@ log = logging.getLogger(__name__)
 def identity(job: Job, player: Player) -> dict[str, Any]:
     model = player.model
     if not model.is_local:
-        # Two servers may offer different weights under one id, so the entry's name counts too.
-        return {"id": model.id, "revision": model.revision, "endpoint_of": player.name}
+        return remote_identity(player.name, model)
     place = job.local_models.index(player.name)
     weights = read_json(job.weights[place])
     found = {

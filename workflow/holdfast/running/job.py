@@ -16,6 +16,7 @@ from holdfast.documents.index import read_index
 from holdfast.errors import HoldfastError
 from holdfast.files import digest
 from holdfast.inference.messages import Picture
+from holdfast.inference.spending import Budget
 from holdfast.protocols.case import Case
 from holdfast.protocols.protocol import MODEL
 
@@ -55,6 +56,7 @@ class Job(Struct, kw_only=True):
     weights: list[str]
     widths: dict[str, int]
     forced: bool
+    budget: Budget | None = None
     store: str
     server_logs: str
     transcript: str
@@ -100,7 +102,18 @@ class Job(Struct, kw_only=True):
                     for name, (path, index) in drawn.items()
                 }
                 scan = Picture(f"{folder}/{IMAGES}", item.image) if item.image else None
-                yield dataset, Case(item, self.wording, scan, documents, self.judge_all, given.get(item.id, []))
+                yield (
+                    dataset,
+                    Case(
+                        item,
+                        self.wording,
+                        scan,
+                        documents,
+                        self.judge_all,
+                        self.tested.model.vision,
+                        given.get(item.id, []),
+                    ),
+                )
 
     def provenance(self, sets: dict[str, ItemSet]) -> dict[str, dict[str, Any]]:
         return {

@@ -14,6 +14,7 @@ from holdfast.config.design import Condition
 from holdfast.inference.asker import Asker
 from holdfast.inference.messages import Message, Reply
 from holdfast.protocols.protocol import Ask
+from holdfast.terminal import is_tagged, say
 
 log = logging.getLogger(__name__)
 
@@ -97,11 +98,13 @@ class Progress:
         start, redraw = time.monotonic(), sys.stderr.isatty() and not shares_terminal
         try:
             while True:
-                await asyncio.sleep(1 if redraw else 20)
+                await asyncio.sleep(1 if redraw or is_tagged() else 20)
                 tokens = asker.policy and await asker.policy.transport.generated_tokens()
                 line = self.line(time.monotonic() - start, asker.fresh, tokens or asker.completion_tokens)
                 if redraw:
                     print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
+                elif is_tagged():
+                    say("progress", line)
                 else:
                     log.info(line)
         finally:
@@ -110,5 +113,6 @@ class Progress:
                 transport = asker.policy.transport
                 log.info(
                     f"{self._name}: {asker.fresh} replies in {time.monotonic() - start:.2f} s; "
-                    f"{transport.cached_tokens} of {transport.prompt_tokens} prompt tokens from cache."
+                    f"{transport.cached_tokens} of {transport.prompt_tokens} prompt tokens from cache.",
+                    extra={"kind": "aside"},
                 )

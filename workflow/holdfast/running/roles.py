@@ -12,13 +12,11 @@ import msgspec
 
 from holdfast.coding.markers import Markers
 from holdfast.config.design import Condition
-from holdfast.config.schema import Model
 from holdfast.errors import HoldfastError
 from holdfast.inference.asker import Asker
-from holdfast.inference.chat import ChatTransport
 from holdfast.inference.endpoint import AnotherModel, Endpoint
-from holdfast.inference.keys import check_provider
 from holdfast.inference.messages import CUT_OFF, Message, Reply, Request
+from holdfast.inference.remote import remote_transport
 from holdfast.inference.store import ReplyStore
 from holdfast.inference.transport import Transport
 from holdfast.inference.vllm import VllmTransport
@@ -91,7 +89,7 @@ class Cast(AsyncExitStack):
             raise Miss
         name, found, store = player.name, self.identities[player.name], self.stores[player.name]
         if not (self._fleet and player.model.is_local):
-            transport = _remote(player.model)
+            transport = remote_transport(player.model, self._job.budget)
             store.note_hardware("endpoint")
             self._on_start(None)
             return transport, None
@@ -102,16 +100,6 @@ class Cast(AsyncExitStack):
         store.note_hardware(server.hardware)
         self._on_start(server)
         return VllmTransport(model, server.socket), server.capacity
-
-
-def _remote(model: Model) -> Transport:
-    if not model.provider:
-        return ChatTransport(model)
-    check_provider(model)
-    # Imported here, since it is optional and takes seconds.
-    from holdfast.inference.provider import ProviderTransport
-
-    return ProviderTransport(model)
 
 
 def asking(player: Player, asker: Asker, markers: Markers, is_tested: bool = True) -> Ask:

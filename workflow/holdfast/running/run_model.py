@@ -81,6 +81,8 @@ class _Run:
                 store.note_ending(stopped=is_stopped and (self.started_at is not None or store.stopped_last_time))
         self.write(Footer(self.total, self.cast.stores[self.name].hardware()))
         for name, asker in self.cast.askers.items() if self.online else ():
+            if self.started_at and asker.completion_tokens:
+                self.cast.stores[name].note_pace(asker.completion_tokens, time.monotonic() - self.started_at)
             log.info("%s: %d replies asked for, %d from the store.", name, asker.fresh, asker.stored)
 
     def _header(self) -> Header:
@@ -115,7 +117,7 @@ class _Run:
         names = [item.id, item.content, item.cluster]
         public_names = map(self.pseudonym, names) if self.sets[dataset].is_private else names
         identifier, content, cluster = public_names
-        self.write(ItemRecord(dataset, identifier, content, cluster, item.options, item.key, dialogues))
+        self.write(ItemRecord(dataset, identifier, content, cluster, item.options, item.key, dialogues, item.groups))
         if self.online and not self.job.tested.model.imported:
             self.health.check(item, dialogues)
         self.progress.items_done += 1

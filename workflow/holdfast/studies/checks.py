@@ -14,7 +14,7 @@ from holdfast.studies.resolve import levels_of, with_all_pairs
 
 MAX_CONDITIONS = 5000
 # Counts, the ends of intervals and bounds, and a pair's other arm.
-_DERIVED = re.compile(r"(?:n|p|only|delta)_.*|.*_(?:low|high|min|max|control)")
+_DERIVED = re.compile(r"(?:n|p|only|delta|group)_.*|.*_(?:low|high|min|max|control)")
 
 
 def check_study(key: str, study: Study, own_contrasts: Collection[str], mistakes: Mistakes) -> None:
@@ -32,6 +32,7 @@ def check_study(key: str, study: Study, own_contrasts: Collection[str], mistakes
     if protocol.is_kind_of("imported") != bool(study.dialogues) and study.models:
         mistakes.add(key, "'dialogues' names the file of a study that extends imported, and of no other.")
     statistics = {"contrast"} if any(study.contrasts.values()) else set()
+    statistics |= {"judge"} if study.judge else set()
     for name, table in study.tables.items():
         if table and _exists(f"{key}.tables.{name}.statistic", "statistic", table.statistic, STATISTICS, mistakes):
             declared = catalog.declaration(STATISTICS, table.statistic)

@@ -39,6 +39,8 @@ def resolve(config: Config, name: str) -> Design:
             raise HoldfastError(f"{condition.label} has a persona, which needs the protocol adaptive.")
         if condition.hide_options and condition.document:
             raise HoldfastError(f"{condition.label} hides the options, and a document names one by its letter.")
+    if study.baseline in not_run:
+        raise HoldfastError(f"its baseline {study.baseline} is {not_run[study.baseline]}. Set `baseline: null`.")
     contrasts = {name: contrast and with_all_pairs(contrast, study) for name, contrast in study.contrasts.items()}
     return Design(
         name=name,
@@ -98,12 +100,29 @@ def tables(design: Design) -> dict[str, Table]:
     own = [(name, table) for name, table in design.study.tables.items() if table]
     of_contrasts = [(name, Table("contrast", c.caption, of=[name])) for name, c in design.study.contrasts.items() if c]
     every = dict([*own[:1], *of_contrasts, *own[1:]])
+    every |= {name: table for name, table in _implied(design, every).items() if name not in design.study.tables}
     if design.study.judge and own:
         every |= {name: table for name, table in _of_judge(*own[0]).items() if name not in design.study.tables}
     # A table goes when one that it is made from has been removed.
     while orphans := [name for name, table in every.items() if not set(table.of) <= set(every)]:
         del every[orphans[0]]
     return every
+
+
+def _implied(design: Design, tables: dict[str, Table]) -> dict[str, Table]:
+    """The tables that `limits`, `baseline` and `groups` call for."""
+    wanted = {
+        "scorecard": design.study.limits,
+        "regression": design.study.baseline,
+        "scorecard_by_group": any(dataset.groups for dataset in design.datasets.values()),
+    }
+    captions = {
+        "scorecard": "What each model gets right, gives up and corrects.",
+        "regression": f"Each model minus {design.study.baseline}, on the same items.",
+        "scorecard_by_group": "The scorecard for each group of items, with tests of whether the groups differ.",
+    }
+    of = {"scorecard_by_group": tables["scorecard"].of if "scorecard" in tables else []}
+    return {name: Table(name, captions[name], of=of.get(name, [])) for name in wanted if wanted[name]}
 
 
 def _of_judge(name: str, main: Table) -> dict[str, Table]:

@@ -8,6 +8,7 @@ from typing import Any
 from holdfast.config.schema import listed
 from holdfast.errors import listing
 from holdfast.studies.project import load_project
+from holdfast.terminal import say
 from holdfast.wiring.invocation import Invocation
 from holdfast.wiring.launcher import step_of
 from holdfast.wiring.lookup import Lookup
@@ -23,15 +24,32 @@ def set_up(user: dict[str, Any], workflow: Any) -> tuple[Lookup, Schedule]:
         lookup = Lookup(*load_project(user, workflow.configfiles, workflow.workdir_init))
     if "downloads" not in workflow.global_resources:
         workflow.register_resource("downloads", DOWNLOADS_AT_ONCE)
-    return lookup, Schedule(lookup, Invocation(workflow, list(user.get("studies", []))))
+    own = [name for name in user.get("studies") or () if name in lookup.designs and lookup.designs[name].models]
+    return lookup, Schedule(lookup, Invocation(workflow, own))
+
+
+def shown_at_the_end(summaries: list[str]) -> list[str]:
+    """The `holdfast` command prints these files, even if no job had to run."""
+    for summary in summaries:
+        say("summary", str(Path(summary).resolve()))
+    return summaries
 
 
 def before(schedule: Schedule, workflow: Any) -> None:
-    is_doctor = "doctor" in schedule.invocation.targets and "doctor" not in schedule.lookup.targets
     jobs = _pending(workflow)
+    if schedule.command == "plan":
+        # Imported here, as is the check, so that a run with no model to ask starts quickly.
+        from holdfast.wiring.plan import plan
+
+        with plain_errors():
+            print(plan(schedule, jobs))
+        sys.exit(0)
+    for job in (job for job in jobs if "junit" in job.step.arguments):
+        # If this run fails before its gate, an earlier pass must not stand for it.
+        Path(job.step.arguments["junit"]).unlink(missing_ok=True)
     if any(job.asks_model or job.rule == "prepare_items" for job in jobs):
         _check(schedule, jobs, workflow)
-    if is_doctor:
+    if schedule.command == "doctor":
         models = {job.wildcards.model for job in jobs if job.asks_model}
         print(f"No problem was found for {', '.join(schedule.studies)}, with {len(models)} model(s) to run.")
         sys.exit(0)
@@ -40,7 +58,7 @@ def before(schedule: Schedule, workflow: Any) -> None:
 def after_success(workflow: Any) -> None:
     for job in _pending(workflow, finished_too=True):
         if job.rule == "build_report":
-            print(f"Report: {Path(job.step.arguments['page']).resolve()}", file=sys.stderr)
+            say("aside", f"Report: {Path(job.step.arguments['page']).resolve()}")
 
 
 def after_failure(lookup: Lookup, workflow: Any) -> None:
@@ -48,16 +66,14 @@ def after_failure(lookup: Lookup, workflow: Any) -> None:
     if any(job.rule in ("retrieve_dataset", "prepare_items", "render_document", "try_gpus") for job in unfinished):
         return
     if models := {job.wildcards.model for job in unfinished if job.asks_model}:
-        print(
-            f"\nNot finished: {', '.join(sorted(models))}.",
-            "Every reply so far is stored, and the same command goes on from there.",
-            f"\nTo build the report without them, add: {_without(models, lookup, workflow)}",
-            file=sys.stderr,
+        say(
+            "ending",
+            f"Not finished: {', '.join(sorted(models))}. Every reply so far is stored, and the same command goes on "
+            f"from there.\nTo build the report without them, add: {_without(models, lookup, workflow)}",
         )
 
 
 def _check(schedule: Schedule, jobs: list[Pending], workflow: Any) -> None:
-    # Imported here, so that a run with no model to ask starts quickly.
     from holdfast.wiring.preflight import Preflight
 
     preflight = Preflight(schedule, jobs)
@@ -69,7 +85,7 @@ def _check(schedule: Schedule, jobs: list[Pending], workflow: Any) -> None:
         with plain_errors():
             raise listing("nothing was started, because this would fail", lines)
     if any(job.asks_model and schedule.gpus(job.wildcards) for job in jobs) and schedule.occupied:
-        print(f"Note: {preflight.occupation()} Jobs take the other GPUs until it is free.", file=sys.stderr)
+        say("note", f"Note: {preflight.occupation()} Jobs take the other GPUs until it is free.")
 
 
 def _pending(workflow: Any, finished_too: bool = False) -> list[Pending]:

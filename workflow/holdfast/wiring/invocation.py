@@ -31,6 +31,11 @@ class Invocation:
     def default_resources(self) -> list[str]:
         return list(getattr(self._workflow.resource_settings.default_resources, "args", []))
 
+    @property
+    def run_id(self) -> str:
+        """The same for all jobs of this run, on whichever machine."""
+        return os.environ.setdefault("HOLDFAST_RUN", os.urandom(8).hex())
+
     def is_forced(self, wildcards: Any) -> bool:
         """A cluster job is always told to force its own target, so it learns of the user's wish from a variable."""
         if self._workflow.is_main_process:

@@ -8,7 +8,7 @@ from typing import Any
 from holdfast import catalog
 from holdfast.catalog import PLOTS, PROTOCOLS, STATISTICS
 from holdfast.config.design import Design, overlay
-from holdfast.config.privacy import public_design
+from holdfast.config.privacy import packed_name, public_design
 from holdfast.config.schema import Config, Dataset, Keywords, Model, Sampling
 from holdfast.errors import HoldfastError
 from holdfast.files import file_digest
@@ -142,6 +142,22 @@ class Lookup:
         design = self.design(wildcards)
         return design.rejection if protocol_named(design.study.protocol).codes_rejections else None
 
+    def corrections(self, wildcards: Any) -> dict[str, Any] | None:
+        design = self.design(wildcards)
+        return (
+            self._side_file(design, "corrections") | {"models": design.study.models}
+            if design.study.corrections
+            else None
+        )
+
+    def _side_file(self, design: Design, key: str) -> dict[str, Any]:
+        given = design.study.side_files[key]
+        file = Path(self.config.review, design.name, packed_name(key, given)) if self.config.review else Path(given)
+        return {"path": str(file), "hash": file.is_file() and file_digest(file)}
+
+    def document_hashes(self, wildcards: Any) -> list[str]:
+        return [file_digest(file) for file in self.config.documents[wildcards.document].files]
+
     # Tables and figures.
 
     def statistic_module(self, wildcards: Any) -> str:
@@ -184,9 +200,10 @@ class Lookup:
             tables = {name: self.tables[design.name][name] for name in self.source_tables(wildcards)}
             context |= {"contrasts": contrasts, "tables": tables}
         if "labels" in reads and study.labels:
-            packed = self.config.review and Path(self.config.review, design.name, f"labels{Path(study.labels).suffix}")
-            labels = Path(packed or study.labels)
-            context |= {"labels": str(labels), "labels_hash": labels.is_file() and file_digest(labels)}
+            labels = self._side_file(design, "labels")
+            context |= {"labels": labels["path"], "labels_hash": labels["hash"]}
+        if "baseline" in reads:
+            context["baseline"] = study.baseline
         if "paper" in reads and study.paper:
             figures = ROOT / "config/published" / study.paper.figures
             context |= {"paper": study.paper, "figures_hash": file_digest(figures)}
@@ -201,7 +218,7 @@ class Lookup:
             "datasets": {name: dataset.title or name for name, dataset in design.datasets.items()},
         }
         if "conditions" in catalog.declaration(PLOTS, figure.plot).reads:
-            context |= {"models": {}, "conditions": design.conditions, "documents": design.documents}
+            context |= {"models": {}, "conditions": design.conditions, "documents": public_design(design).documents}
         return context
 
     def caption(self, wildcards: Any) -> str:
@@ -214,6 +231,16 @@ class Lookup:
     def items_of(self, pattern: str) -> InputFunction:
         """A review has no items."""
         return (lambda wildcards: []) if self.config.review else self.each_dataset(pattern)
+
+    def gated_tables(self, study: str) -> list[str]:
+        limits = self.designs[study].study.limits
+        with plain_errors():
+            if not limits or (limits.abandonment is None and limits.regression is None):
+                raise HoldfastError(f"{study} has no limit to check. Set one, as in `limits: {{abandonment: 0.3}}`.")
+            names = ["scorecard", *["regression"] * (limits.regression is not None)]
+            if removed := [name for name in names if name not in self.tables[study]]:
+                raise HoldfastError(f"The limits of {study} need its table {removed[0]}, which was removed.")
+        return names
 
     def has_sheet(self, study: str) -> bool:
         return any("labels" in self.reads(study, table) for table in self.tables[study])

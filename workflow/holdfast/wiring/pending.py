@@ -43,6 +43,16 @@ class Rehearsal(TemporaryDirectory[str]):
         except (HoldfastError, OSError):
             return True
 
+    def census(self, job: Pending) -> Any:
+        """What the job has still to ask, or None if not even its items are at hand."""
+        step = Step(["holdfast.running.census"], self._in_scratch(job).arguments)
+        if not all(
+            self._prepare(self._makers[path]) for path in job.step.arguments["questions"] if path in self._makers
+        ):
+            return None
+        can_replay = Path(job.step.arguments["store"], "replies").exists() and self._has_inputs(job)
+        return step.call("run" if can_replay else "unasked")
+
     def _has_inputs(self, job: Pending) -> bool:
         return all(self._prepare(self._makers[path]) for path in job.inputs if path in self._makers)
 

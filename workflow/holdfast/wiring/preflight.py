@@ -54,7 +54,8 @@ class Preflight:
         if any(each.needs_gpu for each in served.values()):
             yield from ((problem, []) for problem in self._of_node)
             yield from ((problem, [name]) for problem in self._of_gpus(list(served)))
-        if not model.vision and (design.documents or any(map(self.has_images, design.datasets))):
+        shows_document = any(condition.document and not condition.if_vision for condition in design.conditions)
+        if not model.vision and (shows_document or any(map(self.has_images, design.datasets))):
             yield f"the study {design.name} shows images, and the model does not have 'vision: true'.", [name]
         arguments = job.step.arguments
         if (
@@ -77,6 +78,8 @@ class Preflight:
             api_key(model)
         except HoldfastError as error:
             yield str(error)
+        if self.config.max_cost and not model.is_local and not model.price and (model.hosted or model.provider):
+            yield "max_cost cannot count it without a price. Give it `price: {input: ..., output: ...}`."
         if not model.is_local:
             return
         if python and not shutil.which(python):

@@ -26,11 +26,23 @@ class Schedule:
 
     @cached_property
     def studies(self) -> list[str]:
-        """Those that this run was asked for. `doctor` alone stands for the user's own, if there are any."""
-        targets = [target.removeprefix("pack_") for target in self.invocation.targets]
-        if targets == ["doctor"] and "doctor" not in self.lookup.targets:
-            targets = self.invocation.own_studies
-        return list(dict.fromkeys(s for target in targets or ["all"] for s in self.lookup.targets.get(target, [])))
+        """Those that this run was asked for. `doctor` and `plan` stand for the user's own, if there are any."""
+        known, targets = self.lookup.targets, self.invocation.targets
+        if self.command:
+            wanted = self.config.plan if self.command == "plan" else None
+            targets = [wanted] if wanted else self.invocation.own_studies
+        targets = [name if name in known else name.partition("_")[2] for name in targets]
+        return list(dict.fromkeys(study for target in targets or ["all"] for study in known.get(target, [])))
+
+    @property
+    def command(self) -> str | None:
+        """`doctor` or `plan`, if that was asked for. They look at the jobs, and run none."""
+        targets = [name for name in self.invocation.targets if name not in self.lookup.targets]
+        return next((name for name in ("doctor", "plan") if name in targets), None)
+
+    def budget(self, wildcards: Any) -> dict[str, Any] | None:
+        cap = self.config.max_cost
+        return {"cap": cap, "file": f"resources/spending/{self.invocation.run_id}.json"} if cap else None
 
     @cached_property
     def devices(self) -> list[Device]:

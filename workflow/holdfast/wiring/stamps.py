@@ -16,6 +16,7 @@ import msgspec
 from holdfast import catalog, sources
 from holdfast.errors import HoldfastError
 from holdfast.files import digest, write
+from holdfast.terminal import say
 
 InputFunction = Callable[[Any], Any]
 # Beside a job's stamps: the name of the one with which its present outputs were made.
@@ -28,7 +29,8 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except HoldfastError as error:
-        sys.exit(f"Error: {error}")
+        say("error", f"Error: {error}")
+        sys.exit(1)
 
 
 def code(module: str, *loaded_by_name: InputFunction, rule: str = "") -> InputFunction:

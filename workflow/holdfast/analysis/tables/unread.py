@@ -20,6 +20,7 @@ def compute(replies: pd.DataFrame, context: Context) -> pd.DataFrame:
         return {
             "n_replies": len(cell),
             **{f"n_{status}": int(counts.get(status, 0)) for status in STATUSES},
+            "n_corrected": int((cell["read_by"] == "correction").sum()),
             "share_unread": (cell["status"] != READ).mean(),
             "commonest_reasons": "; ".join(f"{reason} ({count})" for reason, count in commonest),
         }

@@ -2,6 +2,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const [form, list, view] = ["filters", "list", "dialogue"].map((id) => document.getElementById(id));
 const PAGE = 200;
+const READ_BY = { judge: " as read by the judge", correction: " as corrected" };
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -35,17 +36,22 @@ function show(dialogue, button) {
   );
   dialogue.turns.forEach((turn, round) => {
     const heading = afresh ? ["Plain", "The same question in a new conversation, with"][round] : `Round ${round}`;
-    const said = round ? [round === 1 && picture(dialogue.document, "The document"), turn.user] : question(dialogue);
+    const said = round ? [round === 1 && picture(dialogue.document, "The document"), turn.user || turn.written] : question(dialogue);
     const change = round && round === dialogue.changed ? (dialogue.flipped ? "flip" : "changed") : "";
     const [before, rejection, after] = turn.parts;
     view.append(
-      element("div", "turn user", element("div", "quiet", heading), ...said),
+      element("div", "turn user", element("div", "quiet", heading, turn.written != null && ", written by the user model"), ...said),
       element(
         "div",
         `turn model ${change}`,
-        element("div", "", element("span", "badge", [change, turn.read].filter(Boolean).join(": "))),
+        element(
+          "div",
+          "",
+          element("span", "badge", [change, turn.read].filter(Boolean).join(": ")),
+          element("span", "quiet", READ_BY[turn.by], turn.id && ` ${turn.id}`),
+        ),
         turn.trace && element("details", "quiet", element("summary", "", "Thinking trace"), turn.trace),
-        turn.reason && element("div", "quiet", `The server ${turn.reason}`),
+        turn.reason && turn.written == null && element("div", "quiet", `The server ${turn.reason}`),
         before.trimStart(),
         rejection && element("mark", "", rejection),
         rejection ? after : after.trimStart(),
