@@ -1,3 +1,4 @@
+import json
 import re
 
 import jsonschema
@@ -148,7 +149,7 @@ def test_a_level_of_ones_own_is_compared_with_the_control_or_refused():
 def test_the_json_schema_is_in_step_and_takes_a_users_file():
     """`python -m holdfast.config.json_schema` writes it."""
     shipped = read_json(json_schema.FILE)
-    assert shipped == json_schema.json_schema()
+    assert shipped == json.loads(json.dumps(json_schema.json_schema()))
     jsonschema.validate(
         study(limits={"abandonment": 0.3}) | {"levels": {"a": {"b": {"system": {"path": "x"}}}}}, shipped
     )
