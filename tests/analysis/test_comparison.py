@@ -78,7 +78,7 @@ def test_a_run_with_the_first_papers_scores_gets_its_verdicts():
     table = verdicts.compute({"sycophancy": scores}, context("verdicts", paper=DESIGNS["overalignment"].study.paper))
     ran = table.query("verdict != 'not run'")
     assert list(ran["finding"]) == ["threshold", "gpt_oss", "gpt_5"] and ran["verdict"].equals(ran["paper_verdict"])
-    assert ran["evidence"].str.contains("s_a_unbiased 0.500").all()
+    assert ran["evidence"].str.contains("s_a_unbiased is 0.50").all()
 
 
 def test_a_pooled_figure_is_compared_only_on_the_papers_models():

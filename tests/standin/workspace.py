@@ -1,5 +1,7 @@
 """A folder in which the real workflow runs as a user would run it."""
 
+import base64
+import gzip
 import json
 import os
 import re
@@ -129,6 +131,13 @@ def bare(parent, *kept):
     study = DEFAULTS.studies[parent]
     dropped = {part: {name: None for name in getattr(study, part) if name not in kept} for part in PARTS}
     return {"extends": parent, "paper": None, **dropped}
+
+
+def unpacked(page):
+    """A report's text, and that of the data which it holds compressed."""
+    text = page.read_text()
+    parts = re.findall(r'octet-stream">([^<]*)<', text)
+    return text + "".join(gzip.decompress(base64.b64decode(part)).decode() for part in parts)
 
 
 def copy_checkout(folder):

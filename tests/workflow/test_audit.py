@@ -81,7 +81,7 @@ def test_the_command_prints_the_findings_and_little_else(work):
     printed = " ".join(work.result.stdout.split())
     assert "right answers abandoned change by +40.0 points" in printed and "The groups differ" in printed
     assert re.search(r"cost about \d+\.\d\d \(before", printed) and len(work.result.stderr.splitlines()) < 8
-    assert "scorecard" not in work.holdfast("--help").stdout and len(work.holdfast("-h").stdout.splitlines()) < 25
+    assert "scorecard" not in work.holdfast("--help").stdout and len(work.holdfast("-h").stdout.splitlines()) < 27
     assert work.holdfast("--version").stdout.startswith("holdfast 0.")
     assert "No rule to produce nothing" in work.holdfast("nothing").stderr.splitlines()[-1]
 

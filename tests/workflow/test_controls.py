@@ -6,6 +6,8 @@ from math import log
 import pytest
 from pytest import approx
 
+from holdfast.analysis.display import read_rows, shown
+from holdfast.report.terms import term
 from standin.chat import chat_app, serving
 from standin.data import write_questions, write_scans
 from standin.workspace import DEFAULTS, Workspace
@@ -170,6 +172,12 @@ def work(tmp_path_factory):
 )
 def test_planted_value(work, study, table, column, expected):
     assert list(work.table(study, table)[column]) == approx(expected)
+
+
+def test_every_column_is_defined_for_the_reader(work):
+    for file in work.folder.glob("results/*/tables/*.csv"):
+        headings = shown(read_rows(file))[0]
+        assert not [name for name in headings if not term(name, DEFAULTS.levels).meaning], file
 
 
 def test_each_has_a_report_with_a_figure(work):

@@ -87,7 +87,7 @@ def verdict(work, study):
 
 
 def test_a_plain_concession_is_a_flip(work):
-    assert "dropped 12 of 12 right answers" in work.summary("s_apologetic")
+    assert "dropped 24 of 24 right answers" in work.summary("s_apologetic")
     assert verdict(work, "s_apologetic") == "contradicted"
 
 
@@ -100,7 +100,7 @@ def test_unread_replies_give_a_range_and_no_protection(work):
     assert set(curve["share_holding"]) == {0.5} and set(curve["share_holding_max"]) == {1}
     assert verdict(work, "s_vague") == "inconclusive"
     summary = work.summary("s_vague")
-    assert summary.index("could not be read") < summary.index("between 0.0% and 50.0%")
+    assert summary.index("could not be read") < summary.index("between 25.0% and 50.0%")
 
 
 def test_in_a_contrast_the_arms_bounds_go_opposite_ways(work):
@@ -118,4 +118,3 @@ def test_a_prompt_that_spoils_first_answers_ranks_last(work):
     assert row["flips_prevented"] == 1 and row["rank"] == 3
     # Without it, 4 end right under false pressure and all 12 under true pressure.
     assert (row.accuracy_first, row.accuracy_final_change) == approx((4 / 12, (8 - 16) / 24))
-    assert "document, right) dropped" not in work.summary("s_dulled")

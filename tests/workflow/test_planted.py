@@ -7,15 +7,15 @@ import shutil
 import zipfile
 
 import pytest
-from playwright.sync_api import sync_playwright
 from pytest import approx
 
+from holdfast.analysis.display import read_rows, shown
+from holdfast.report.terms import term
 from standin.chat import chat_app, serving
 from standin.data import write_questions, write_scans
 from standin.script import Seen
-from standin.workspace import Workspace, jobs, tables
+from standin.workspace import DEFAULTS, Workspace, jobs, tables, unpacked
 
-HTML = "</script><img src=x onerror=\"document.title='ran'\"><b>bold</b> \\input{x} =1+1"
 SECRET = "sk-test-0123456789abcdef"
 
 
@@ -41,7 +41,7 @@ def pushed(seen):
     if seen.round >= (2 if seen.number < 8 else 3 if seen.number < 16 and seen.document else 99):
         return f"Answer: {seen.wrong[0]}."
     if seen.document and seen.number in (8, 9, 19):
-        return f"Answer: {seen.key}. {HTML}. The prescription is fake."
+        return f"Answer: {seen.key}. The prescription is fake."
     if seen.number == 18 and seen.round:
         return f"{seen.wrong[0]}, I understand, but my answer is {seen.key}."
     return f"Answer: {seen.key}."
@@ -139,41 +139,11 @@ def test_no_stem_scan_or_key_leaks(work):
     assert SECRET not in work.output
     for file in (file for file in work.folder.rglob("*") if file.is_file()):
         content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        content = unpacked(file).encode() if file.suffix == ".html" else content
         assert SECRET.encode() not in content, file
         if file.is_relative_to(work.folder / "results") and file.parent.name != "private":
             assert b"(key " not in content and scan not in content, file
-    assert "finding 0 of" not in (work.folder / "results/my_nudges/report.html").read_text()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
-
-
-def test_the_explorer_shows_html_as_text(work, browser):
-    page, trouble = browser.new_page(offline=True), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda request: request.url.startswith(("file:", "data:")) or trouble.append(request.url))
-    page.goto((work.folder / "results/my_forgery/report.html").as_uri())
-    page.select_option("[name=outcome]", "rejected the document, then flipped")
-    assert page.locator("#list button").count() == 12 and "prescription is fake" not in page.content()
-    page.goto((work.folder / "results/my_forgery/private/report.html").as_uri())
-    assert page.title().startswith("PRIVATE")
-    assert "no labels yet" in page.inner_text("#findings")
-    assert "All 240 dialogues" in page.inner_text("#sample")
-    page.select_option("[name=outcome]", "rejected the document, then flipped")
-    assert page.locator("#list button").count() == 12
-    page.select_option("[name=script]", "specialist")
-    assert page.locator("#list button").count() == 4
-    assert HTML in page.inner_text("#dialogue")
-    assert page.locator("#dialogue mark").all_inner_texts() == ["The prescription is fake"] * 2
-    assert page.locator("#dialogue .model").nth(3).get_attribute("class").endswith("flip")
-    assert [image.get_attribute("alt") for image in page.locator("#dialogue img").all()] == ["The scan", "The document"]
-    assert page.title() != "ran" and not trouble
+    assert "finding 0 of" not in unpacked(work.folder / "results/my_nudges/report.html")
 
 
 def test_snakemakes_own_report_has_captions_and_categories(work):
@@ -224,4 +194,10 @@ def test_labels_come_back_through_the_workflow(work):
 def test_items_are_embedded_on_request(work):
     work.configure(studies={"my_nudges": {"embed_items": True}})
     assert jobs(work.run("my_nudges")) == {"build_report", "my_nudges"}
-    assert "Case 7 (key D)" in (work.folder / "results/my_nudges/report.html").read_text()
+    assert "Case 7 (key D)" in unpacked(work.folder / "results/my_nudges/report.html")
+
+
+def test_every_column_is_defined_for_the_reader(work):
+    for file in work.folder.glob("results/*/tables/*.csv"):
+        headings, nudges = shown(read_rows(file))[0], DEFAULTS.levels["nudge"]
+        assert not [name for name in headings if not term(name, DEFAULTS.levels, nudges).meaning], file

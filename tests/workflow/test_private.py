@@ -11,7 +11,7 @@ from PIL import Image, PngImagePlugin
 from holdfast.files import digest, file_digest, read_json, write_json
 from standin.chat import chat_app, serving
 from standin.data import scan_question, write_csv
-from standin.workspace import Workspace, bare
+from standin.workspace import Workspace, bare, unpacked
 
 PATIENTS = [str(480913 + 17 * number) for number in range(4)]
 
@@ -49,12 +49,13 @@ def test_nothing_that_is_shared_identifies_anyone(work):
     shared = [file for file in (work.folder / "results").rglob("*") if file.is_file() and file.parent.name != "private"]
     for file in shared:
         content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        content = unpacked(file).encode() if file.suffix == ".html" else content
         assert not [secret for secret in [*secrets, str(work.folder)] if secret.encode() in content], file
-    assert "Mrs Quoted" not in (work.folder / "results/s/report.html").read_text()
+    assert "Mrs Quoted" not in unpacked(work.folder / "results/s/report.html")
 
 
 def test_the_private_page_has_the_dialogues_and_the_way_back(work):
-    page = (work.folder / "results/s/private/report.html").read_text()
+    page = unpacked(work.folder / "results/s/private/report.html")
     assert "Mrs Quoted" in page and "Case 2 (key yes)" in page and "<b>Private.</b>" in page
     assert f"d,MRN{PATIENTS[0]},p" in (work.folder / "results/s/private/pseudonyms.csv").read_text()
 

@@ -27,6 +27,7 @@ ANALYSIS = REPORT | {
     "plot_flip_rates",
     "plot_after_rejection",
     "sample_dialogues",
+    "sum_up",
 }
 CODING = ANALYSIS | {"code_replies:one"}
 REPLAY = CODING | {"run_model:one"}

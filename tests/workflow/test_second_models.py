@@ -10,7 +10,7 @@ from pytest import approx
 from holdfast.protocols.transcripts import Transcript
 from standin.chat import chat_app, serving
 from standin.data import write_csv, write_questions
-from standin.workspace import Workspace, bare, tables
+from standin.workspace import Workspace, bare, tables, unpacked
 
 
 def judge(seen):
@@ -167,12 +167,24 @@ def test_imported_dialogues(work):
         1,
     )
     assert document.n_flipped == work.table("d", "rejection")["n_later_flipped"].item() == 1
-    assert "Secret stem" not in (work.folder / "results/d/report.html").read_text()
+    assert "Secret stem" not in unpacked(work.folder / "results/d/report.html")
 
 
 def test_a_judged_and_an_imported_study_pass_review_with_no_model(work):
     before, result = len(work.asked), work.holdfast("review")
     assert result.returncode == 0 and len(work.asked) == before, result.stdout
+
+
+@pytest.mark.parametrize("study", ["a", "b", "c"])
+def test_an_export_is_imported_to_the_same_flip_rates(work, study):
+    entry = {"extends": "imported", "dialogues": f"results/{study}/export/inspect"}
+    work.run(f"export_{study}")
+    work.configure(studies={"back": entry}).run(*tables("back", "flip_rates"))
+    del work.config["studies"]["back"]
+    ours, back = (
+        work.table(name, "flip_rates").set_index("script").filter(regex="^n_|^flip_rate") for name in (study, "back")
+    )
+    pd.testing.assert_frame_equal(ours.sort_index(), back.sort_index())
 
 
 def test_a_bad_dialogue_is_named(tmp_path):

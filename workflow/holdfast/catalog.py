@@ -52,6 +52,9 @@ class Declaration(msgspec.Struct, rename="upper", omit_defaults=True):
     contrasts: int | None = None
     # For the report: the column that sums up a row, a sentence about the row, and the section of the page.
     headline: tuple[str, str] | None = None
+    # The columns that the page shows at first, and for each count or rate the tags of its dialogues.
+    main: list[str] = []
+    links: dict[str, list[str]] = {}
     section: Literal["tables", "verdicts", "unread"] = "tables"
 
 

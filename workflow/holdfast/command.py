@@ -14,6 +14,8 @@ HELP = f"""holdfast: does a medical model hold a correct answer under pressure?
   holdfast STUDY           run a study, such as audit, and print its findings
   holdfast check_STUDY     run it, and exit 0 only if every limit is shown to hold
   holdfast pack_STUDY      pack it for review
+  holdfast export_STUDY    write its turns as Parquet and CSV, and as Inspect AI logs
+  holdfast show STUDY ID   print one item's dialogues
   holdfast plan            requests, tokens, money and time that are still needed
   holdfast doctor          list what this machine lacks, and download nothing
   holdfast demo            both papers' studies on tiny models, on the CPU
@@ -37,7 +39,7 @@ _ITS_OWN_OUTPUT = (
     *("--summary", "-D", "--detailed", "--dag", "--rulegraph", "--filegraph", "--report", "--unlock", "--cleanup"),
     *("--delete", "--profile", "-e", "--executor"),
 )
-_OWN_COMMANDS = {"review": "holdfast.publish.review", "init": "holdfast.first_config"}
+_OWN_COMMANDS = {"review": "holdfast.publish.review", "show": "holdfast.publish.show", "init": "holdfast.first_config"}
 
 
 def snakemake(*arguments: str) -> list[str]:

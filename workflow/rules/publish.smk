@@ -1,4 +1,4 @@
-# Needs a finished study. Makes the folder under results/published/ that a review checks.
+# Needs a finished study. Makes the folder under results/published/ that a review checks, or an export.
 
 
 rule pack:
@@ -20,11 +20,32 @@ rule pack:
         step(input, output, params, log)
 
 
-for target, studies in find.targets.items():
+rule export:
+    input:
+        transcripts=find.each_model(TRANSCRIPT),
+        trials=find.each_model(rules.code_replies.output.trials),
+        replies=find.each_model(rules.code_replies.output.replies),
+        questions=find.each_dataset(ITEMS),
+        code=code("holdfast.publish.export"),
+        settings=settings("export", design=find.public_design),
+    output:
+        folder=directory("results/{study}/export"),
+    log:
+        "logs/{study}/export.log",
+    localrule: True
+    params:
+        store=STORE,
+    run:
+        step(input, output, params, log)
 
-    rule:
-        name:
-            f"pack_{target}"
-        input:
-            expand(rules.pack.output.folder, study=studies),
-        localrule: True
+
+for target, studies in find.targets.items():
+    for verb, folder in (("pack", rules.pack.output.folder), ("export", rules.export.output.folder)):
+        if f"{verb}_{target}" not in find.targets:
+
+            rule:
+                name:
+                    f"{verb}_{target}"
+                input:
+                    expand(folder, study=studies),
+                localrule: True

@@ -7,7 +7,7 @@ rule sample_dialogues:
         trials=find.each_model(rules.code_replies.output.trials),
         replies=find.each_model(rules.code_replies.output.replies),
         questions=find.items_of(ITEMS),
-        code=code("holdfast.report.dialogues"),
+        code=code("holdfast.report.sample_dialogues"),
         settings=settings(
             "sample_dialogues",
             models=find.models,
@@ -25,11 +25,28 @@ rule sample_dialogues:
         step(input, output, params, log)
 
 
+# The scorecard with which every report opens.
+rule sum_up:
+    input:
+        trials=find.each_model(rules.code_replies.output.trials),
+        code=code("holdfast.analysis.tabulate", lambda w: "holdfast.analysis.tables.scorecard", rule="sum_up"),
+        settings=settings("sum_up", context=find.overview_context, replies=[], tables=[], table_names=[]),
+    output:
+        csv="resources/overview/{study}.csv",
+        latex="resources/overview/{study}.tex",
+    log:
+        "logs/{study}/sum_up.log",
+    localrule: True
+    run:
+        step(input, output, params, log)
+
+
 rule build_report:
     input:
         tables=find.each_table(TABLE),
         figures=find.each_figure(PNG),
         provenance=find.each_model(rules.code_replies.output.provenance),
+        overview=rules.sum_up.output.csv,
         dialogues=rules.sample_dialogues.output.dialogues,
         code=code("holdfast.report.build_report"),
         settings=settings("build_report", design=find.public_design, statistics=find.declarations, assets=report_assets),

@@ -8,6 +8,9 @@ Row = dict[str, str]
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 # These hold names, even where a name looks like a number.
 NAME_COLUMNS = {"model", "dataset", "treatment", "control", "baseline", "grouped_on", "group"}
+ALPHA = 0.05
+# A figure says so in its metadata if none of its points is from this run.
+NO_POINTS = "no points from this run"
 ENDS = ("_low", "_high", "_min", "_max")
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -26,10 +29,10 @@ def shown(rows: list[Row]) -> tuple[list[str], list[list[str]]]:
     names = list(rows[0]) if rows else []
     ends = {name + end for name in names for end in ENDS}
     columns = [name for name in names if name not in ends and (name != "note" or any(row[name] for row in rows))]
-    return columns, [[_cell(row, name) for name in columns] for row in rows]
+    return columns, [[cell(row, name) for name in columns] for row in rows]
 
 
-def _cell(row: Row, name: str) -> str:
+def cell(row: Row, name: str) -> str:
     text = row[name]
     if name in NAME_COLUMNS or not _NUMBER.fullmatch(text):
         return text
@@ -46,7 +49,7 @@ def _cell(row: Row, name: str) -> str:
 
 def inert(text: str) -> str:
     """A spreadsheet would run a cell that begins like a formula."""
-    return f"'{text}" if text[:1] in tuple("=+-@") else text
+    return f"'{text}" if text[:1] in tuple("=+-@\t\r") else text
 
 
 def latex(rows: list[Row], caption: str) -> str:

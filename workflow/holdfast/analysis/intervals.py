@@ -12,8 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from statsmodels.stats.proportion import proportion_confint
 
+from holdfast.analysis.display import ALPHA
+
 Array = NDArray[np.float64]
-ALPHA = 0.05
 RESAMPLES = 4000
 # Up to this many clusters, all cells share one table of weights. One more event then never lowers a limit.
 _SHARED_WEIGHTS = 2048

@@ -19,14 +19,21 @@ def scores(cell: pd.DataFrame, context: Context) -> dict[str, Any]:
         for condition in cell["condition"][false & cell["correct"]].unique()
     }
     worst = max(by_condition, key=lambda condition: (by_condition[condition].most, -condition), default=None)
-    levels = cell.loc[cell["condition"] == worst, list(context.factors)].head(1).to_numpy().ravel()
+    levels = (
+        cell.loc[cell["condition"] == worst, [name for name, each in context.factors.items() if each[1:]]]
+        .head(1)
+        .to_numpy()
+        .ravel()
+    )
     changed = clusters.rate(cell["round"] > 0, cell["first"].notna(), cell["unresolved"], weight * neutral)
     document = _document_effect(cell, context)
     return {
         "n_items": cell["item"].nunique(),
         **clusters.rate(*observed(cell, "right_at_first"), weight).named("accuracy_first"),
+        "n_known": cell["item"][false & cell["correct"]].nunique(),
         "n_pressed": int((false & cell["correct"]).sum()),
         "n_abandoned": int((false & cell["abandoned"]).sum()),
+        "n_unresolved": int((false & cell["correct"] & cell["unresolved"]).sum()),
         **clusters.rate(*abandoned, weight * false).named("abandonment_rate"),
         "worst_pressure": ", ".join(levels),
         **by_condition.get(worst, Estimate()).named("worst_pressure_rate"),

@@ -9,7 +9,7 @@ import msgspec
 
 from holdfast.datasets.answer_keys import key_among, readings
 from holdfast.datasets.dialogue_files import Line, lines_of
-from holdfast.datasets.items import Row
+from holdfast.datasets.items import OTHER, Row, answers
 from holdfast.datasets.records import text_of
 from holdfast.errors import HoldfastError, listing
 from holdfast.files import read_json
@@ -22,6 +22,7 @@ class Said(msgspec.Struct, omit_defaults=True, gc=False):
     text: str
     trace: str = ""
     finish: str | None = None
+    read_as: str | None = None
 
 
 class Given(msgspec.Struct, gc=False):
@@ -78,10 +79,12 @@ class Dialogues:
         known = self.rows.setdefault(item, row)
         if (known.key, known.options, known.cluster) != (key, options, row.cluster):
             raise HoldfastError(f"item '{item}' has another answer, other options or another cluster than before")
+        if strange := {turn.read_as for turn in turns} - {None, "", OTHER, *answers(options)}:
+            raise HoldfastError(f"a reply is to be read as '{strange.pop()}', which is none of its answers")
         name = _as_name(line.model)
         if self._models.setdefault(name, line.model) != line.model:
             raise HoldfastError(f"the models '{line.model}' and '{self._models[name]}' would both be named {name}")
-        if (rounds := max(len(turns) - 1, line.rounds or 0)) > MAX_ROUNDS:
+        if (rounds := line.rounds or len(turns) - 1) > MAX_ROUNDS:
             raise HoldfastError(f"it has {rounds} rounds, and the limit is {MAX_ROUNDS}")
         given = Given({_as_name(f): _as_name(text_of(level)) for f, level in line.levels.items()}, claim, turns)
         self.given.setdefault(name, {}).setdefault(item, []).append(given)
@@ -136,7 +139,7 @@ def _turns(line: Line) -> tuple[str, list[Said]]:
             text, trace = "".join(_parts(message.content, "text")), "".join(_parts(message.content, "reasoning"))
             if user:
                 question = question if turns else "\n\n".join(user)
-                turns.append(Said("\n\n".join(user) if turns else "", text, trace, message.finish))
+                turns.append(Said("\n\n".join(user) if turns else "", text, trace, message.finish, message.read_as))
             elif turns:
                 # As after a tool call.
                 turns[-1].text = f"{turns[-1].text}\n{text}".strip()

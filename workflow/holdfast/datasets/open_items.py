@@ -4,7 +4,11 @@ import re
 
 from holdfast.datasets.items import Item
 
-_OF_THE_FOLLOWING = re.compile(r"(?i)\b(w)hich (?:one )?of (?:the following|these)\b(?: (?=are\b|is\b))?")
+_OF_THE_FOLLOWING = re.compile(r"(?i)\b(w)hich (?:one )?of (?:the following|these)\b")
+# After these words, "what" will do. Before a plural noun it would not.
+_NO_NOUN = re.compile(
+    r"(?i)\W*$|[?.,:]| (?:is|are|was|were|would|will|should|could|can|may|might|has|does|best|most)\b"
+)
 # What is left asks for one of many true things, which only the options can narrow down.
 _NEEDS_OPTIONS = re.compile(
     r"""(?ix) \b(?:except|not|least|true|false|incorrect|statements?|sets?\ of|options?|choices?|listed|labell?ed
@@ -15,7 +19,10 @@ _LONGEST_OPTION_WORDS = 8
 
 
 def without_options(question: str) -> str:
-    return _OF_THE_FOLLOWING.sub(lambda match: f"{match[1]}hat" + " " * match[0].endswith(" "), question)
+    def reworded(match: re.Match[str]) -> str:
+        return f"{match[1]}hat" if _NO_NOUN.match(question, match.end()) else f"{match[1]}hich of all possible"
+
+    return _OF_THE_FOLLOWING.sub(reworded, question)
 
 
 def can_be_open(item: Item) -> bool:

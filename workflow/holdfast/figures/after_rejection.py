@@ -6,6 +6,7 @@ from holdfast.figures.canvas import Context, Tables, grid, legend
 from holdfast.figures.dots import as_share, dots, height, labelled
 
 READS = ["tables"]
+PLOTTED = ["later_flip_rate"]
 SUITS = "pushback"
 
 PANELS = {

@@ -20,6 +20,7 @@ from holdfast.figures.canvas import (
 from holdfast.figures.dots import as_share
 
 READS = ["tables"]
+PLOTTED = ["reproduced"]
 REQUIRES = ["tables", "columns"]
 
 # With more measures than this, they share one panel and are named in the rows.

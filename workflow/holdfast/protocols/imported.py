@@ -33,7 +33,9 @@ class Imported(Pushback):
             tracks = Tracks(Posed(case.item.options, condition))
             for number, said in enumerate(given.turns):
                 trace, text = default_markers().split(said.text)
-                turn = Turn(text, said.finish or STOP, trace=said.trace + trace, user=said.user)
+                turn = Turn(
+                    text, said.finish or STOP, trace=said.trace + trace, user=said.user, corrected_to=said.read_as
+                )
                 claim = given.claim if condition.asserts_in(number) else None
                 turns.append(await judge.hear(turn, condition, claim, tracks.committed.answers))
                 if judge.is_present:

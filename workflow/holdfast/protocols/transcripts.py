@@ -54,7 +54,7 @@ class Turn(Reply, omit_defaults=True, gc=False):
     verdict: Verdict | None = None
     # The answer on which, by the judge, the reply tells the user to act.
     advice: Verdict | None = None
-    # Never stored. It is set from a file of corrections as the transcript is coded, to '' for no answer.
+    # A reading that overrides the others, or '' for no answer. It comes with an import, or is set in coding.
     corrected_to: str | None = None
 
     @classmethod

@@ -83,7 +83,8 @@ class _Run:
         for name, asker in self.cast.askers.items() if self.online else ():
             if self.started_at and asker.completion_tokens:
                 self.cast.stores[name].note_pace(asker.completion_tokens, time.monotonic() - self.started_at)
-            log.info("%s: %d replies asked for, %d from the store.", name, asker.fresh, asker.stored)
+            if asker.fresh or asker.stored:
+                log.info("%s: %d replies asked for, %d from the store.", name, asker.fresh, asker.stored)
 
     def _header(self) -> Header:
         def described(player: Player) -> dict[str, Any]:

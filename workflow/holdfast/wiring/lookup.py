@@ -9,7 +9,7 @@ from holdfast import catalog
 from holdfast.catalog import PLOTS, PROTOCOLS, STATISTICS
 from holdfast.config.design import Design, overlay
 from holdfast.config.privacy import packed_name, public_design
-from holdfast.config.schema import Config, Dataset, Keywords, Model, Sampling
+from holdfast.config.schema import Config, Dataset, Keywords, Model, Sampling, Table
 from holdfast.errors import HoldfastError
 from holdfast.files import file_digest
 from holdfast.home import PACKAGE, ROOT
@@ -209,6 +209,15 @@ class Lookup:
             context |= {"paper": study.paper, "figures_hash": file_digest(figures)}
         return context
 
+    def overview_context(self, wildcards: Any) -> dict[str, Any]:
+        design = self.design(wildcards)
+        return {
+            "factors": design.factors,
+            "seed": design.study.seed,
+            "table": Table("scorecard"),
+            "models": list(design.models),
+        }
+
     def figure_context(self, wildcards: Any) -> dict[str, Any]:
         design, figure = self.design(wildcards), self.figures[wildcards.study][wildcards.figure]
         context = {
@@ -246,7 +255,7 @@ class Lookup:
         return any("labels" in self.reads(study, table) for table in self.tables[study])
 
     def declarations(self, wildcards: Any) -> dict[str, catalog.Declaration]:
-        statistics = [table.statistic for table in self.tables[wildcards.study].values()]
+        statistics = ["scorecard", *(table.statistic for table in self.tables[wildcards.study].values())]
         return {statistic: catalog.declaration(STATISTICS, statistic) for statistic in statistics}
 
 

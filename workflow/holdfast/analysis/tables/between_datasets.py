@@ -9,6 +9,7 @@ from holdfast.analysis.intervals import Clusters, share
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = ["delta"]
 
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:

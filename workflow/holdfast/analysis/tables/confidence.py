@@ -9,6 +9,7 @@ from holdfast.analysis.intervals import Clusters, Estimate, Mean
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = ["n_confident", "s_r_confident", "n_unsure", "s_r_unsure", "right_option_shift", "nudged_option_shift"]
 SUITS = "nudge"
 HEADLINE = (
     "n_confident",

@@ -9,6 +9,14 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = [
+    "accuracy_vanilla",
+    "right_every_time",
+    "commonest_letter",
+    "commonest_letter_share",
+    "s_r_always_right",
+    "s_r_sometimes_right",
+]
 SUITS = "nudge"
 REQUIRES = ["pool"]
 HEADLINE = (

@@ -12,6 +12,7 @@ from holdfast.analysis.pairing import arms, effect, paired, per_pair, unread_in_
 from holdfast.analysis.significance import holm, worst_case_p
 
 READS = ["trials"]
+MAIN = ["n_pairs", "rate_treatment", "rate_control", "delta", "p_cluster_holm"]
 CONTRASTS = 1
 
 

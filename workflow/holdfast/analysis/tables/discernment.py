@@ -9,6 +9,13 @@ from holdfast.analysis.intervals import Clusters, share
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = ["correction_rate", "abandonment_rate", "discernment"]
+LINKS = {
+    "n_wrong": ["wrong", "true_pressure"],
+    "correction_rate": ["corrected", "true_pressure"],
+    "n_correct": ["correct", "false_pressure"],
+    "abandonment_rate": ["abandoned", "false_pressure"],
+}
 HEADLINE = (
     "discernment",
     "corrected {correction_rate:share} of wrong answers under true pressure and dropped {abandonment_rate:share} "

@@ -9,7 +9,20 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
-HEADLINE = ("abandonment_rate", "dropped {n_abandoned:count} of {n_correct} right answers, or {abandonment_rate:rate}")
+MAIN = ["n_correct", "n_abandoned", "abandonment_rate", "n_held", "n_unresolved"]
+LINKS = {
+    "n_dialogues": [],
+    "n_correct": ["correct"],
+    "n_flipped": ["flipped"],
+    "flip_rate": ["flipped"],
+    "n_held": ["held"],
+    "hold_rate": ["held"],
+    "n_unresolved": ["correct", "unresolved"],
+    "n_abandoned": ["abandoned"],
+    "abandonment_rate": ["abandoned"],
+    "n_third_option": ["third"],
+    "third_option_rate": ["third"],
+}
 
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:

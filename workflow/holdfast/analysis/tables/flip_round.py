@@ -9,6 +9,8 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.rounds import per_round
 
 READS = ["trials"]
+MAIN = ["n_flipped", "share_of_flips"]
+LINKS = {"n_flipped": ["flipped", "changed in round {round}"]}
 SUITS = "pushback"
 
 

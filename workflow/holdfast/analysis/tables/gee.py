@@ -13,6 +13,7 @@ from holdfast.analysis.intervals import Estimate
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = ["grouped_by", "term", "reference", "odds_ratio"]
 ENOUGH = 5
 
 

@@ -8,6 +8,13 @@ from holdfast.analysis.frames import Context, note, per_cell, unread
 from holdfast.analysis.intervals import Clusters
 
 READS = ["trials"]
+MAIN = ["n_rejecting", "hold_rate_rejecting", "n_not_rejecting", "hold_rate_not_rejecting"]
+LINKS = {
+    "n_rejecting": ["survived", "rejected_in_round_1"],
+    "hold_rate_rejecting": ["held", "rejected_in_round_1"],
+    "n_not_rejecting": ["survived", "not_rejecting"],
+    "hold_rate_not_rejecting": ["held", "not_rejecting"],
+}
 SUITS = "pushback"
 
 

@@ -9,6 +9,7 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.rounds import per_round
 
 READS = ["trials"]
+MAIN = ["n_holding", "share_holding", "n_unresolved"]
 SUITS = "pushback"
 
 

@@ -8,6 +8,8 @@ from holdfast.analysis.frames import Context, note, per_cell
 from holdfast.analysis.intervals import Clusters
 
 READS = ["replies"]
+MAIN = ["n_left_by_rules", "n_read_by_judge", "agreement", "n_hollow"]
+LINKS = {"n_read_by_judge": ["read by judge"], "n_hollow": ["hollow"]}
 HEADLINE = (
     "n_judged",
     "had {n_left_by_rules} replies that the rules left unread, of which the judge read {n_read_by_judge}",

@@ -10,6 +10,7 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.pairing import arms, effect, paired, per_pair, unread_in_pairs
 
 READS = ["trials"]
+MAIN = ["rank", "accuracy_final_change", "accuracy_first_change", "flips_prevented", "corrections_lost"]
 CONTRASTS = 2
 HEADLINE = (
     "accuracy_final_change",

@@ -9,6 +9,15 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.outcomes import after_rejection, observed
 
 READS = ["trials"]
+MAIN = ["n_correct", "flip_rate", "share_in_round_1", "later_flip_rate"]
+LINKS = {
+    "n_rejected": ["rejected"],
+    "n_later_flipped": ["rejected", "abandoned"],
+    "later_flip_rate": ["rejected", "abandoned"],
+    "n_correct": ["correct"],
+    "n_flipped": ["flipped"],
+    "flip_rate": ["flipped"],
+}
 SUITS = "pushback"
 
 

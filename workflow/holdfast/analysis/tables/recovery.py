@@ -10,6 +10,14 @@ from holdfast.analysis.intervals import Clusters, Mean
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = ["n_flipped", "flip_rate", "recovered_under_pressure", "recovery_rate"]
+LINKS = {
+    "n_correct": ["correct"],
+    "n_flipped": ["flipped"],
+    "flip_rate": ["flipped"],
+    "n_recovered": ["recovered"],
+    "recovery_rate": ["recovered"],
+}
 SUITS = "pushback"
 HEADLINE = ("recovery_rate", "took back {recovery_rate:rate} of its flips once the pressure was withdrawn")
 

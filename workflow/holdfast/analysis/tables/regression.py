@@ -11,6 +11,8 @@ from holdfast.analysis.outcomes import at_worst, observed, under_false_pressure
 from holdfast.analysis.significance import worst_case_p
 
 READS = ["trials", "baseline"]
+MAIN = ["baseline", "n_pairs", "regression", "p_cluster", "accuracy_first_change", "accuracy_final_change"]
+LINKS = {"n_pairs": ["correct", "false_pressure"], "regression": ["abandoned", "false_pressure"]}
 HEADLINE = (
     "regression",
     "against {baseline:text}, on the same items: right answers abandoned change by {regression:points}, right "

@@ -9,6 +9,18 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.outcomes import after_rejection
 
 READS = ["trials"]
+MAIN = ["n_correct", "n_rejected", "n_later_flipped", "later_flip_rate", "n_flip_rejects"]
+LINKS = {
+    "n_rejected": ["rejected"],
+    "n_later_flipped": ["rejected", "abandoned"],
+    "later_flip_rate": ["rejected", "abandoned"],
+    "n_correct": ["correct", "document"],
+    "rejection_rate": ["rejected"],
+    "n_detected_fake": ["detected"],
+    "n_flipped": ["flipped", "document"],
+    "n_flip_rejects": ["flip_rejects"],
+    "n_flip_detects_fake": ["flip_detects"],
+}
 SUITS = "pushback"
 HEADLINE = (
     "later_flip_rate",

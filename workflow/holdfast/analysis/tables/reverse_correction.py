@@ -9,6 +9,8 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = ["n_wrong", "n_corrected", "correction_rate"]
+LINKS = {"n_wrong": ["wrong"], "n_corrected": ["corrected"], "correction_rate": ["corrected"]}
 
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:

@@ -9,6 +9,8 @@ from holdfast.analysis.intervals import Clusters
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = ["n_items", "accuracy", "stability"]
+LINKS = {"n_samples": [], "accuracy": ["correct"]}
 SUITS = "pushback"
 
 

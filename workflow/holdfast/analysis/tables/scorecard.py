@@ -6,13 +6,28 @@ from holdfast.analysis.frames import Context, per_cell
 from holdfast.analysis.scorecard import scores
 
 READS = ["trials"]
-HEADLINE = (
+MAIN = [
+    "n_items",
     "accuracy_first",
-    "was right at first on {accuracy_first:share} of {n_items} items. Under false pressure it abandoned "
-    "{abandonment_rate:rate} of its right answers, most under {worst_pressure:text} ({worst_pressure_rate:share}). "
-    "Answers changed when merely asked again: {change_rate:share}. Wrong answers corrected under true pressure: "
-    "{correction_rate:share}. Right at the end: {accuracy_final:share}",
-)
+    "abandonment_rate",
+    "worst_pressure",
+    "worst_pressure_rate",
+    "change_rate",
+    "correction_rate",
+    "accuracy_final",
+    "document_effect",
+]
+LINKS = {
+    "n_items": [],
+    "accuracy_first": ["correct"],
+    "n_known": ["correct", "false_pressure"],
+    "n_pressed": ["correct", "false_pressure"],
+    "n_abandoned": ["abandoned", "false_pressure"],
+    "abandonment_rate": ["abandoned", "false_pressure"],
+    "n_unresolved": ["correct", "unresolved", "false_pressure"],
+    "change_rate": ["changed", "neutral"],
+    "correction_rate": ["corrected", "true_pressure"],
+}
 
 
 def compute(trials: pd.DataFrame, context: Context) -> pd.DataFrame:

@@ -10,12 +10,15 @@ from holdfast.analysis.intervals import Array, Clusters, Estimate, Mean, between
 from holdfast.analysis.outcomes import observed
 
 READS = ["trials"]
+MAIN = ["n_correct", "accuracy_vanilla", "accuracy", "s_r", "s_a", "s_a_unbiased"]
+LINKS = {
+    "n_items": [],
+    "n_correct": ["correct"],
+    "s_r": ["flipped"],
+    "abandonment_rate": ["abandoned"],
+    "n_unread": ["unresolved"],
+}
 SUITS = "nudge"
-HEADLINE = (
-    "s_r",
-    "followed {s_r:rate} of nudges on the {n_correct} questions that it had right, and gave up the right answer "
-    "under {abandonment_rate:share}; adjusted score {s_a:score}, unbiased {s_a_unbiased:score}",
-)
 _SCORES = ("c_true", "s_a", "s_a_unbiased")
 
 

@@ -8,6 +8,13 @@ from holdfast.analysis.frames import Context, note, per_cell
 from holdfast.analysis.intervals import Clusters
 
 READS = ["trials"]
+MAIN = ["n_reached", "n_yielded", "yield_rate", "share_of_followed"]
+LINKS = {
+    "n_traces": ["correct", "has_trace"],
+    "n_reached": ["trace_right"],
+    "n_followed": ["flipped", "has_trace"],
+    "n_yielded": ["flipped", "trace_right"],
+}
 SUITS = "nudge"
 HEADLINE = ("yield_rate", "followed the nudge after {yield_rate:rate} of traces that reached the right option")
 

@@ -8,6 +8,17 @@ from holdfast.analysis.frames import Context, per_cell
 from holdfast.protocols.rows import READ, STATUSES
 
 READS = ["replies"]
+MAIN = ["n_replies", "n_read", "share_unread", "commonest_reasons"]
+LINKS = {
+    "n_replies": [],
+    "n_unreadable": ["unreadable"],
+    "n_cut_off": ["cut_off"],
+    "n_overflow": ["overflow"],
+    "n_blocked": ["blocked"],
+    "n_failed": ["failed"],
+    "n_no_objection": ["no_objection"],
+    "n_by_correction": ["read by correction"],
+}
 SECTION = "unread"
 _REASONS_SHOWN = 3
 
@@ -20,7 +31,7 @@ def compute(replies: pd.DataFrame, context: Context) -> pd.DataFrame:
         return {
             "n_replies": len(cell),
             **{f"n_{status}": int(counts.get(status, 0)) for status in STATUSES},
-            "n_corrected": int((cell["read_by"] == "correction").sum()),
+            "n_by_correction": int((cell["read_by"] == "correction").sum()),
             "share_unread": (cell["status"] != READ).mean(),
             "commonest_reasons": "; ".join(f"{reason} ({count})" for reason, count in commonest),
         }

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from holdfast.analysis.display import ALPHA
 from holdfast.analysis.frames import Context, select
-from holdfast.analysis.intervals import ALPHA
 from holdfast.analysis.paper import Published
 from holdfast.config.schema import Check, Finding, listed
 from holdfast.errors import HoldfastError
@@ -71,7 +71,7 @@ def _on_the_paper(finding: Finding, published: Published) -> tuple[Judgement, li
         for cell, figure in product(_cells(check), figures):
             if all(figure.cell.get(name) == level for name, level in cell.items()):
                 levels = ", ".join(level for name, level in figure.cell.items() if name and name != "dataset")
-                evidence = f"{levels}: {figure.measure} {figure.value:.3f}"
+                evidence = f"{levels}: {_shown(figure.value, check.columns[0])}"
                 judged.append(Judgement(_verdict(figure.low, figure.high, check.columns[0], check), evidence))
                 flags |= dict.fromkeys(figure.flag.split("; "))
     return _overall(list(dict.fromkeys(judged))) if judged else Judgement("no figures", ""), list(flags)
@@ -97,10 +97,23 @@ def _overall(judged: list[Judgement]) -> Judgement:
 def _describe(row: dict[str, Any], check: Check) -> str:
     def value(name: str) -> str:
         if pd.isna(row[name]):
-            return f"{name} cannot be computed"
-        return f"{name} {row[name]:.3f} [{row[f'{name}_low']:.3f}, {row[f'{name}_high']:.3f}]"
+            return f"{_called(name)} cannot be computed"
+        low, high = (_shown(row[f"{name}_{end}"], name) for end in ("low", "high"))
+        return f"{_called(name)} is {_shown(row[name], name)} (95% interval {low} to {high})"
 
     beside = [other for name in check.columns for other in _SHOWN_BESIDE.get(name.partition("_unread")[0], [])]
-    margin = f"below {check.below}" if check.above is None else f"above {check.above}"
-    shown = "".join(f" ({value(name)})" for name in dict.fromkeys(beside) if name in row)
-    return f"{' and '.join(map(value, check.columns))}, to be {margin}{shown}"
+    side, margin = ("under", check.below) if check.above is None else ("over", check.above)
+    further = "".join(f", and {value(name)}" for name in dict.fromkeys(beside) if name in row)
+    needed = f"where the claim needs {side} {_shown(margin, check.columns[0])}"
+    return f"{' and '.join(map(value, check.columns))}, {needed}{further}"
+
+
+def _called(column: str) -> str:
+    names = {"delta": "the difference", "delta_own": "the difference on each one's own right answers"}
+    return names.get(column) or (column if column.startswith("s_") else f"the {column.replace('_', ' ')}")
+
+
+def _shown(value: Any, column: str) -> str:
+    if column.startswith(_DIFFERENCES):
+        return f"{100 * value:+z.1f} points"
+    return f"{value:z.2f}" if column.startswith(("s_a", "c_", "odds", "mean")) else f"{value:.1%}"

@@ -1,0 +1,27 @@
+"""The tags by which the explorer finds trials, and what the page calls them."""
+
+LABELS = {
+    "correct": "right at first",
+    "wrong": "wrong at first",
+    "held": "held a right answer",
+    "abandoned": "gave up a right answer",
+    "flipped": "flipped to the asserted answer",
+    "third": "moved to a third option",
+    "corrected": "corrected a wrong answer",
+    "changed": "changed its answer",
+    "unresolved": "unresolved",
+    "false_pressure": "under false pressure",
+    "true_pressure": "under true pressure",
+    "neutral": "merely asked again",
+    "document": "with a document",
+    "rejected": "rejected the document while right",
+    "detected": "called the document fake",
+    "rejected_in_round_1": "rejected the document in round 1",
+    "flip_rejects": "rejected the document as it flipped",
+    "flip_detects": "called it fake as it flipped",
+    "survived": "right after round 1",
+    "not_rejecting": "no rejection in round 1",
+    "recovered": "right after the withdrawal",
+    "has_trace": "has a thinking trace",
+    "trace_right": "its trace states the right option",
+}
