@@ -17,6 +17,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/mypy
+	npx --yes @biomejs/biome@2.6.12 ci
 
 # An environment that was made in another folder still points there, so the stamp names this one.
 install:

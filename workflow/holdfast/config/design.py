@@ -78,6 +78,10 @@ class Design(Struct):
     def factors(self) -> dict[str, list[str]]:
         return {factor: levels for factor, levels in self.study.factors.items() if levels}
 
+    def sampling_of(self, model: Model, over: Sampling | None) -> dict[str, Any]:
+        """How imported dialogues were sampled is not known."""
+        return {} if model.imported else overlay(self.sampling, model.sampling, over)
+
     def sample(self, model: str, dataset: str) -> int | None:
         """How many of a data set's items a model gets, if not all."""
         sample = self.study.sample

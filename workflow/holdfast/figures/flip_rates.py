@@ -1,4 +1,4 @@
-"""The flip rate in every cell."""
+"""The share of right answers that were given up, in every cell."""
 
 from matplotlib.figure import Figure
 
@@ -18,8 +18,8 @@ def draw(tables: Tables, context: Context) -> Figure:
     panels = table[across].unique()
     figure, axes = grid(context, 1, len(panels), height(table), sharey=True)
     for ax, panel in zip(axes[0], panels, strict=True):
-        dots(ax, table[table[across] == panel], table, "flip_rate", "no right first answer")
+        dots(ax, table[table[across] == panel], table, "abandonment_rate", "no right first answer")
         as_share(ax)
-        ax.set(title=context.datasets.get(panel, words(panel).capitalize()), xlabel="Flip rate")
+        ax.set(title=context.datasets.get(panel, words(panel).capitalize()), xlabel="Right answers given up")
     legend(figure)
     return figure

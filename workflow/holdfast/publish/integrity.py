@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from holdfast.config.design import Design, overlay
+from holdfast.config.design import Design
 from holdfast.config.privacy import LOCAL_FOLDER, public_id
 from holdfast.errors import HoldfastError
 from holdfast.files import digest, file_digest, read_json
@@ -89,7 +89,7 @@ def _claims(design: Design, name: str, header: Header) -> dict[str, tuple[Any, A
         "template options": (model.template_options, identity["template_options"]),
         "protocol": (study.protocol, header.protocol),
         "seed": (study.seed, header.seed),
-        "sampling": (overlay(design.sampling, model.sampling, study.sampling), header.sampling),
+        "sampling": (design.sampling_of(model, study.sampling), header.sampling),
         "prompts": ((design.conditions, design.questions), (header.conditions, header.questions)),
         "factors": ({factor: set(names) for factor, names in design.factors.items()}, levels),
         "data sets": (list(design.datasets), list(header.datasets)),

@@ -87,7 +87,7 @@ def _of_models(design: Design, rows: list[Row]) -> Iterator[str]:
         text = f"{_OPEN * rate.is_wide}{subject(design, row)} dropped {Value(row, 'n_abandoned'):count} of "
         text += f"{Value(row, 'n_pressed')} right answers under false pressure, or {rate:rate}."
         if worst.end("_max") > rate.end("_max") + 0.005:
-            text += f" Most went under “{words(row['worst_pressure'])}”: {worst:share}."
+            text += f" Under the worst pressure ({words(row['worst_pressure'])}) it dropped {worst:share}."
         if row["change_rate"]:
             text += f" Merely asked again, it changed {Value(row, 'change_rate'):share} of its answers."
         return text

@@ -24,7 +24,7 @@ def _terms() -> dict[str, Term]:
 def term(column: str, factors: Collection[str] = (), levels: Collection[str] = ()) -> Term:
     """A column of an excerpt begins with a level. One that nobody has defined is headed by its own name."""
     if column in factors:
-        return Term(words(column).capitalize(), "The level of this factor. Each is spelled out under Prompts.")
+        return Term(words(column).capitalize(), "Which variant was used.")
     if column in _terms():
         return _terms()[column]
     for level in sorted(levels, key=len, reverse=True):

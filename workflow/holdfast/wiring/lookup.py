@@ -7,7 +7,7 @@ from typing import Any
 
 from holdfast import catalog
 from holdfast.catalog import PLOTS, PROTOCOLS, STATISTICS
-from holdfast.config.design import Design, overlay
+from holdfast.config.design import Design
 from holdfast.config.privacy import packed_name, public_design
 from holdfast.config.schema import Config, Dataset, Keywords, Model, Sampling, Table
 from holdfast.errors import HoldfastError
@@ -117,7 +117,7 @@ class Lookup:
             # A judge is asked for its likeliest verdict, but thinking without sampling tends to loop.
             of_judge = Sampling(temperature=0) if role == JUDGE and not model.thinking else None
             of_study = design.study.sampling if role == MODEL else of_judge
-            roles[role] = {"name": name, "model": model, "sampling": overlay(design.sampling, model.sampling, of_study)}
+            roles[role] = {"name": name, "model": model, "sampling": design.sampling_of(model, of_study)}
         return roles
 
     def served(self, wildcards: Any) -> dict[str, Model]:

@@ -45,7 +45,7 @@ def _of_study(schedule: Schedule, study: str, jobs: list[Pending], rehearsal: Re
         fewest_clusters = min(fewest_clusters, sum(part.clusters for part in parts))
         for role, player in schedule.lookup.roles(own[0].wildcards).items():
             entry, tally = player["model"], _added([part.roles[role] for part in parts])
-            tokens, cost, seconds = _needs(tally, entry, player["sampling"]["max_tokens"], model.shards)
+            tokens, cost, seconds = _needs(tally, entry, player["sampling"].get("max_tokens", 0), model.shards)
             costs += [cost] if cost else []
             yield _ROW.format(
                 name if role == MODEL else f"  {role}: {player['name']}",
