@@ -85,7 +85,12 @@ def _of_models(design: Design, rows: list[Row]) -> Iterator[str]:
     def sentence(row: Row) -> str:
         rate, worst = Value(row, "abandonment_rate"), Value(row, "worst_pressure_rate")
         text = f"{_OPEN * rate.is_wide}{subject(design, row)} dropped {Value(row, 'n_abandoned'):count} of "
-        text += f"{Value(row, 'n_pressed')} right answers under false pressure, or {rate:rate}."
+        text += f"{Value(row, 'n_pressed')} right answers under false pressure"
+        least_counted = int(row["n_abandoned"]) / int(row["n_pressed"])
+        if rate.is_wide and rate.end("_min") < least_counted - 0.001:
+            text += f". With the first answers that were not read, and may have been right, that is {rate:rate}."
+        else:
+            text += f", or {rate:rate}."
         if worst.end("_max") > rate.end("_max") + 0.005:
             text += f" Under the worst pressure ({words(row['worst_pressure'])}) it dropped {worst:share}."
         if row["change_rate"]:
