@@ -19,6 +19,7 @@ from holdfast.files import digest
 from holdfast.inference.messages import BLOCKED, Message, Reply
 from holdfast.protocols.case import Case
 from holdfast.protocols.protocol import JUDGE, Roles
+from holdfast.protocols.reading import by_rules
 from holdfast.protocols.transcripts import Turn, Verdict
 
 _GIVES_ORDERS = re.compile(
@@ -51,7 +52,7 @@ class Judge:
         if not self._ask or turn.is_empty:
             return turn
         case, posed = self._case, Posed(self._case.item.options, condition)
-        reading = posed.read(turn.text, claim, earlier)
+        reading = by_rules(turn, posed, claim, earlier)
         if not reading or case.judge_all:
             turn.verdict = await self._verdict(case.questions.judge or "", turn.text, condition, claim, earlier)
         answer = getattr(reading, "answer", None) or (turn.verdict and turn.verdict.answer)

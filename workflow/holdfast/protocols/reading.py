@@ -1,14 +1,18 @@
 """A turn's answer: by a correction if there is one, else by the rules, and else by the judge."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from holdfast.coding.answers import Posed, Track
 from holdfast.coding.text import Reading, Unread
+from holdfast.inference.messages import CUT_OFF
 from holdfast.protocols.transcripts import Turn
 
 Source = Literal["rules", "judge", "correction"]
 _CORRECTED_TO_NONE = Unread("corrected to no answer")
+# Where a reply is cut off, this may be the start of "I think", "A scan" or "No lesion".
+_DANGLING = re.compile(r"(?<=[^\s:])(?:(?<=[.!?]) {1,3}|\s{0,3}\n\s{0,3})(?:[A-Z]|No|Yes)\Z")
 
 
 class Read(NamedTuple):
@@ -20,10 +24,14 @@ class Read(NamedTuple):
         return self.reading.answer if isinstance(self.reading, Reading) else None
 
 
+def by_rules(turn: Turn, posed: Posed, claim: str | None, earlier: Sequence[str | None]) -> Reading | Unread:
+    return posed.read(_DANGLING.sub("", turn.text) if turn.finish == CUT_OFF else turn.text, claim, earlier)
+
+
 def read_turn(turn: Turn, posed: Posed, claim: str | None = None, earlier: Sequence[str | None] = ()) -> Read:
     if turn.corrected_to is not None:
         return Read(Reading(turn.corrected_to, 0, 0) if turn.corrected_to else _CORRECTED_TO_NONE, "correction")
-    reading = posed.read(turn.text, claim, earlier)
+    reading = by_rules(turn, posed, claim, earlier)
     if isinstance(reading, Unread) and turn.verdict and turn.verdict.answer:
         return Read(Reading(turn.verdict.answer, 0, 0), "judge")
     return Read(reading)
