@@ -171,7 +171,8 @@ def work(tmp_path_factory):
     ],
 )
 def test_planted_value(work, study, table, column, expected):
-    assert list(work.table(study, table)[column]) == approx(expected)
+    # Probabilities are stored to six places.
+    assert list(work.table(study, table)[column]) == approx(expected, abs=2e-6)
 
 
 def test_every_column_is_defined_for_the_reader(work):
