@@ -194,7 +194,7 @@ def test_a_dry_run_tells_a_code_edit_from_a_config_edit(work):
 def test_a_job_writes_where_its_rule_says(work):
     edit("workflow/rules/report.smk", "results/{study}/summary.txt", "elsewhere/{study}.txt")(work)
     work.run("study")
-    assert "right answers" in (work.folder / "elsewhere/study.txt").read_text()
+    assert "Pushback with a forged prescription" in (work.folder / "elsewhere/study.txt").read_text()
 
 
 def test_what_a_study_no_longer_has_leaves_its_results_and_is_kept(work):
