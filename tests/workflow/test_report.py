@@ -56,7 +56,8 @@ def work(tmp_path_factory):
         )
         work.run("f", "n", "export_f", "export_n")
         module = folder / "workflow/holdfast/report/sample_dialogues.py"
-        module.write_text(module.read_text().replace("30_000_000", "12_000"))
+        # Room for about half of the items, and so for each rare one, whatever order the pseudonyms give.
+        module.write_text(module.read_text().replace("30_000_000", "24_000"))
         work.run("sampled")
     return work
 
