@@ -11,9 +11,11 @@ from holdfast.wiring.launcher import step
 from holdfast.wiring.lookup import one_of, paths, report_assets, studies_with
 from holdfast.wiring.schedule import FIRST
 from holdfast.wiring.stamps import code, outside_files, settings
+from holdfast.wiring.together import MEMBERS, RECEIPT
 
 # `find` looks a job's wildcards up in config. `schedule` gives jobs their GPUs, cores and order.
-find, schedule = hooks.set_up(config, workflow)
+# `together` finds the jobs that can share a server.
+find, schedule, together = hooks.set_up(config, workflow)
 
 # The store is no declared output, since Snakemake deletes those when a job fails.
 STORE = "store"
@@ -80,12 +82,12 @@ if not find.config.review:
 
 
 onstart:
-    hooks.before(schedule, workflow)
+    hooks.before(schedule, together, workflow)
 
 
 onsuccess:
-    hooks.after_success(workflow)
+    hooks.after_success(together, workflow)
 
 
 onerror:
-    hooks.after_failure(find, workflow)
+    hooks.after_failure(find, together, workflow)

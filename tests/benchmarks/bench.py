@@ -1,9 +1,11 @@
 """One study, set up so that holdfast and a peer can each run it from cold."""
 
 import json
+import multiprocessing
 import os
 import re
 import shutil
+import socket
 import statistics
 import subprocess
 import sys
@@ -12,6 +14,8 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+import uvloop
+from aiohttp import web
 from uv import find_uv_bin
 
 from holdfast.files import read_json
@@ -21,6 +25,8 @@ from holdfast.running.job import Job
 from holdfast.serving.cpu import fastest_dtype
 from holdfast.serving.engine import ensure_engine
 from holdfast.serving.launch import ENTRY
+from standin.chat import chat_app
+from standin.script import lifelike
 from standin.workspace import Workspace
 
 PEER = Path(__file__).with_name("peer")
@@ -46,7 +52,8 @@ class Bench(Workspace):
         )
         self.transcript = f"results/{study}/transcripts/{self.model}.jsonl.gz"
 
-    def holdfast(self, **options):
+    def ask(self, **options):
+        """From the command to the transcript, with no reply stored."""
         shutil.rmtree(self.folder / "store/replies", ignore_errors=True)
         (self.folder / self.transcript).unlink(missing_ok=True)
         start = time.time()
@@ -132,6 +139,19 @@ def inspect_python():
     return venv / "bin/python"
 
 
+def instant_server(behaviour=lifelike, core=None):
+    """The address of a scripted server in a process of its own, which ends with this one."""
+    listener = socket.create_server(("127.0.0.1", 0), backlog=4096)
+
+    def serve():
+        if core is not None:
+            os.sched_setaffinity(0, {core})
+        web.run_app(chat_app(behaviour), sock=listener, print=None, access_log=None, loop=uvloop.new_event_loop())
+
+    multiprocessing.get_context("fork").Process(target=serve, daemon=True).start()
+    return f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+
+
 def alternate(title, contenders, runs):
     """Runs each in turn, prints the medians, and returns every result. Ratios are the first one's lead."""
     results = {name: [] for name in contenders}
@@ -147,7 +167,8 @@ def alternate(title, contenders, runs):
         best = best or rates
         print(
             f"  {name:34}{rates[0]:8.1f} replies/s ({min(serving):.1f} to {max(serving):.1f}),"
-            f" {best[0] / rates[0]:5.2f}x; whole command {rates[1]:.1f}/s, {best[1] / rates[1]:.2f}x;"
+            f" {best[0] / rates[0]:5.2f}x; whole command {statistics.median(r['wall'] for r in found):.1f} s,"
+            f" {best[1] / rates[1]:.2f}x;"
             f" {found[0]['replies']:.0f} replies of {found[0]['tokens'] / found[0]['replies']:.1f} tokens",
             flush=True,
         )

@@ -40,7 +40,7 @@ async def replay(job, requests):
     """Sends them all at once. Returns the replies per second, and the prompt tokens that an ideal cache would hold."""
     name, model = job.tested.name, job.tested.model
     async with Fleet(job.widths, job.engine, Path("resources")) as fleet:
-        server = await fleet.start(name, model, read_json(job.weights[0])["revision"], Path("replay.log"))
+        server = await fleet.server(name, model, read_json(job.weights[0])["revision"], Path("replay.log"))
         transport = VllmTransport(model, server.socket)
         fleet.push_async_callback(transport.close)
         policy, start = Policy(transport, name, len(requests)), time.time()
@@ -78,7 +78,7 @@ if __name__ == "__main__":
     parser.add_argument("--items", type=int, default=40)
     options = parser.parse_args()
     for bench in [Bench(study, options.data_dir, options.items) for study in STUDIES]:
-        run = bench.holdfast()
+        run = bench.ask()
         os.chdir(bench.folder)
         ceiling, ideal = asyncio.run(replay(bench.job(), requests_of(bench.job())))
         rate = run["replies"] / run["seconds"]

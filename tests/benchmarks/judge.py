@@ -31,7 +31,7 @@ async def main(name, files):
     model = replace(DEFAULTS.models[name], dtype=fastest_dtype())
     sampling = overlay(model.sampling, Sampling(temperature=0, max_tokens=8))
     async with Fleet({name: 0}, Engine(cpu_cache_gb=3), WORK) as fleet:
-        transport = VllmTransport(model, (await fleet.start(name, model, None, WORK / "judge.log")).socket)
+        transport = VllmTransport(model, (await fleet.server(name, model, None, WORK / "judge.log")).socket)
         fleet.push_async_callback(transport.close)
         policy = Policy(transport, name, 16)
 

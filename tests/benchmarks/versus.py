@@ -18,7 +18,7 @@ from holdfast.serving.weights import ensure_weights
 
 def own_servers(bench, runs):
     def holdfast():
-        result = bench.holdfast()
+        result = bench.ask()
         bench.export()
         return result
 
@@ -75,7 +75,7 @@ def one_server(bench, runs):
     with tuned_server(bench) as (url, reset):
         bench.configure(models={bench.model: {"endpoint": url, "concurrency": 256}})
         contenders = {
-            "holdfast": lambda: reset() or bench.holdfast(),
+            "holdfast": lambda: reset() or bench.ask(),
             "Inspect AI": lambda: reset() or bench.inspect({"base_url": url}),
         }
         alternate(f"{bench.study}, both on holdfast's server", contenders, runs)

@@ -27,7 +27,9 @@ def scan(tmp_path):
 
 def prepare(file, **entry):
     folder = file.parent / "prepared"
-    prepare_items.run("d", Dataset(**entry), None, str(file), [], str(folder), str(file.parent / "ledger"))
+    prepare_items.run(
+        "d", Dataset(**entry), None, str(file), [], str(folder), str(file.parent / "ledger"), str(file.parent / "cache")
+    )
     return sorted((item.question, item.options, item.key, bool(item.image)) for item in read_items(folder).items)
 
 

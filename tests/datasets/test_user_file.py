@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from holdfast.config.schema import Dataset
 from holdfast.datasets import records
+from holdfast.datasets.preparer import Preparer
 from holdfast.datasets.user_file import read_user_file
 from holdfast.errors import HoldfastError
 from holdfast.sources import Ledger
@@ -22,7 +23,7 @@ CLEAN = [('Dose, in "mg"; roughly?', ["5", "None", "NA"], "B"), ("Ménière's\nd
 
 
 def rows_of(path, **entry):
-    return read_user_file(path, Dataset(**entry), path.parent / "prepared", Ledger())
+    return read_user_file(path, Dataset(**entry), Preparer(path.parent / "prepared", Ledger()))
 
 
 def read(path, **entry):

@@ -4,6 +4,7 @@ Importing them instead would add seconds to every command.
 """
 
 import ast
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
@@ -133,7 +134,7 @@ def _definitions(module: str) -> dict[str, Any]:
 def _imports(module: str) -> list[str]:
     package = module if _file(module).name == "__init__.py" else module.rpartition(".")[0]
     names: list[str] = []
-    for node in ast.walk(_tree(module)):
+    for node in _statements(_tree(module)):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -143,6 +144,14 @@ def _imports(module: str) -> list[str]:
                 f"{parent}.{alias.name}" if _is_ours(f"{parent}.{alias.name}") else parent for alias in node.names
             ]
     return [name for name in dict.fromkeys(names) if _is_ours(name)]
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """At any depth. Expressions are most of a tree, and hold no import."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
 
 
 @cache

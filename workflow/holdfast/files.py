@@ -64,9 +64,13 @@ def read_json(path: str | Path, kind: Any = Any) -> Any:
     return msgspec.json.decode(Path(path).read_bytes(), type=kind)
 
 
+def name_by_content(content: bytes, suffix: str) -> str:
+    return hashlib.sha256(content).hexdigest()[:32] + suffix
+
+
 def write_by_content(folder: str | Path, content: bytes, suffix: str) -> str:
     """Save bytes under their own hash, and return the file's name."""
-    name = hashlib.sha256(content).hexdigest()[:32] + suffix
+    name = name_by_content(content, suffix)
     if not Path(folder, name).exists():
         write(Path(folder, name), content)
     return name

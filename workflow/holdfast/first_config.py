@@ -1,6 +1,7 @@
 """Tries an endpoint and a file of questions, and writes a my.yaml that audits the one on the other."""
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -16,7 +17,8 @@ from holdfast.command import OWN_CONFIG
 from holdfast.config import json_schema
 from holdfast.config.schema import Dataset, Model
 from holdfast.datasets.advice import suggested
-from holdfast.datasets.items import Row
+from holdfast.datasets.items import MAX_THREADS, Row
+from holdfast.datasets.preparer import Preparer
 from holdfast.datasets.user_file import read_user_file
 from holdfast.errors import HoldfastError, in_a_screenful
 from holdfast.files import write
@@ -27,6 +29,8 @@ from holdfast.sources import Ledger
 from holdfast.studies.project import load_project
 
 _SCHEMA, _LOG = "holdfast.schema.json", "logs/init.log"
+# Where the audit will look for the scans, so that it need not prepare them again.
+_SCAN_CACHE = Path("resources/scans/mine")
 _TOKENS_TO_THINK = 8192
 # A server that ignores an image answers all the same, and counts no more tokens for it.
 _FEWEST_IMAGE_TOKENS = 16
@@ -41,8 +45,8 @@ def write_config(options: argparse.Namespace) -> None:
     model |= {"api_key_env": options.api_key_env} if options.api_key_env else {}
     # This refuses an address with a key in it before anything is sent there.
     load_project({"models": {"mine": model}})
+    dataset, rows = _tried_file(Path(file).expanduser(), options.answer_is)
     with tempfile.TemporaryDirectory() as scratch:
-        dataset, rows = _tried_file(Path(file).expanduser(), options.answer_is, Path(scratch))
         model |= uvloop.run(_tried_endpoint(model, any(row.image for row in rows), Path(scratch)))
     config = {"models": {"mine": model}, "datasets": {"mine": dataset}}
     config["studies"] = {"audit": {"models": ["mine"], "datasets": ["mine"]}}
@@ -58,11 +62,12 @@ def _asked(what: str, option: str) -> str:
     return input(f"{what}: ").strip()
 
 
-def _tried_file(file: Path, answer_is: Any, scratch: Path) -> tuple[dict[str, Any], list[Row]]:
+def _tried_file(file: Path, answer_is: Any) -> tuple[dict[str, Any], list[Row]]:
     entry, other_readings = suggested(file, Dataset(answer_is=answer_is))
     if other_readings:
         raise HoldfastError(f"the answers in {file} are numbers. Give --answer-is: {other_readings}.")
-    rows = read_user_file(file, msgspec.convert(entry, Dataset), scratch, Ledger())
+    with Preparer(_SCAN_CACHE, Ledger(), min(MAX_THREADS, os.cpu_count() or 1)) as preparer:
+        rows = read_user_file(file, msgspec.convert(entry, Dataset), preparer)
     print(f"{file}: {len(rows):,} questions, {sum(bool(row.image) for row in rows):,} of them with a scan.")
     for key in ("columns", "images", "where"):
         if key in entry:

@@ -1,10 +1,14 @@
 """Brings what earlier releases stored up to the present formats, as it is read. Nothing is rewritten on disk."""
 
+import io
+from functools import cache
 from typing import Any
 
 from holdfast.config.placeholders import fill
+from holdfast.datasets.items import CONVERTED_GREY
+from holdfast.files import name_by_content
 from holdfast.inference import labels
-from holdfast.inference.messages import BLOCKED, FAILED, STOP, Reply
+from holdfast.inference.messages import BLOCKED, FAILED, STOP, Picture, Reply
 
 # The last commit that wrote format 1 of replies, transcripts and packs.
 FORMAT_1_COMMIT = "13c9686"
@@ -17,6 +21,19 @@ def upgrade_reply(reply: Reply, format: int) -> Reply:
         if reply.finish in (BLOCKED, FAILED):
             reply.text, reply.trace = "", reply.trace + reply.text
     return reply
+
+
+@cache
+def picture_name_in_format_1(picture: Picture) -> str:
+    """A reply's key names its images. Format 1 saved a converted grey scan as RGB, and named it by those bytes."""
+    if not picture.name.endswith(CONVERTED_GREY):
+        return picture.name
+    from PIL import Image
+
+    buffer = io.BytesIO()
+    with Image.open(picture.path) as grey:
+        grey.convert("RGB").save(buffer, "PNG")
+    return name_by_content(buffer.getvalue(), ".png")
 
 
 def upgrade_record(record: Any, header: Any) -> None:

@@ -11,6 +11,7 @@ import time
 from collections import defaultdict, deque
 from pathlib import Path
 
+from holdfast import step
 from holdfast.terminal import TAG, VARIABLE
 
 _STEPS = re.compile(r"\d+ of \d+ steps")
@@ -38,14 +39,20 @@ class _Progress:
         print("\r\x1b[K" if self._is_terminal else "", end="", file=sys.stderr, flush=True)
 
 
-def narrate(command: list[str]) -> int:
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, errors="replace", env=os.environ | {VARIABLE: "1"})
+def narrate(command: list[str], with_findings: bool = True) -> int:
+    os.environ[VARIABLE] = "1"
+    reading, writing = os.pipe()
+    # The jobs' process is started first, so that its imports and Snakemake's own run side by side.
+    with step.start(ahead=True, stderr=writing) as jobs:
+        variables = os.environ | {step.STARTED: str(jobs.fileno())}
+        process = subprocess.Popen(command, stderr=writing, pass_fds=[jobs.fileno()], env=variables)
+    os.close(writing)
     # Ctrl-C reaches Snakemake by itself. Told to terminate, it would wait for its jobs, so it is interrupted instead.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: process.send_signal(signal.SIGINT))
     progress, its_log, held = _Progress(), deque[str](maxlen=60), defaultdict[str, dict[str, None]](dict)
     started = time.time()
-    for line in process.stderr or ():
+    for line in os.fdopen(reading, errors="replace"):
         plain, tagged, message = line.partition(TAG)
         kind, text = _parsed(message) if tagged else ("", "")
         its_log.append(plain)
@@ -62,7 +69,7 @@ def narrate(command: list[str]) -> int:
             progress.show()
     progress.clear()
     failed = process.wait() != 0
-    for summary in map(Path, held["summary"]):
+    for summary in map(Path, held["summary"] if with_findings else ()):
         # After a failure, only what this run has made is known to be up to date.
         if summary.exists() and (not failed or summary.stat().st_mtime >= started):
             print(summary.read_text(encoding="utf-8"), flush=True)

@@ -25,10 +25,6 @@ class Ledger(Struct):
             self.files[str(file)] = (*_stat(file), file_digest(file))
         return self.files[str(file)][2]
 
-    def read(self, file: Path) -> bytes:
-        self.hash(file)
-        return file.read_bytes()
-
     def listing(self, folder: Path) -> list[Path]:
         self.folders[str(folder)] = _names(folder)
         return [folder / name for name in self.folders[str(folder)]]

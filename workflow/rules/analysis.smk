@@ -81,6 +81,7 @@ for table, studies in studies_with(find.tables).items():
         wildcard_constraints:
             study=one_of(studies),
             table=one_of([table]),
+        priority: lambda w: int(find.is_plotted(w))
         localrule: True
         params:
             caption=find.caption,
@@ -111,6 +112,8 @@ for figure, studies in studies_with(find.figures).items():
         wildcard_constraints:
             study=one_of(studies),
             figure=one_of([figure]),
+        # A figure takes as long as five tables, so figures and their tables go first.
+        priority: 1
         localrule: True
         params:
             caption=find.caption,

@@ -37,6 +37,11 @@ rule prepare_items:
         "logs/prepare_items/{dataset}.log",
     priority: FIRST
     localrule: True
+    threads: find.threads_for_scans
+    params:
+        # No declared output, since it is to outlast an edit of the file.
+        scan_cache="resources/scans/{dataset}",
+        threads=lambda wildcards, threads: threads,
     run:
         step(input, output, params, log)
 

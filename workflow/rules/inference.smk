@@ -31,7 +31,7 @@ rule run_model:
         "logs/{study}/run_model/{model}.log",
     wildcard_constraints:
         model=one_of(name for name, model in find.config.models.items() if model.shards == 1),
-    priority: lambda w: schedule.priority(find.model(w))
+    priority: schedule.priority_of_job
     threads: schedule.threads
     resources:
         gpu=schedule.gpus,
@@ -78,10 +78,56 @@ use rule run_model as run_import with:
     localrule: not any(model.is_local for design in IMPORTS.values() for model in design.partners.values())
 
 
+# Where several studies need one model, this one job starts it and takes it through them all.
+rule run_together:
+    input:
+        of_studies=together.inputs,
+        code=code("holdfast.running.run_together", per_job=False),
+    output:
+        receipt=RECEIPT,
+    log:
+        "logs/run_together/{models}.{shard}.{run}.log",
+    priority: together.as_one_job(schedule.priority_of_job)
+    threads: together.as_one_job(schedule.threads)
+    resources:
+        gpu=together.as_one_job(schedule.gpus),
+        gpu_model=together.as_one_job(schedule.gpu_model),
+        mem_mb=together.as_one_job(schedule.memory_mb),
+        nodes=1,
+    params:
+        members=MEMBERS,
+        widths=together.as_one_job(schedule.widths),
+    run:
+        step(input, output, params, log)
+
+
+# Each study's own job then only collects its transcript, or reports its error.
+use rule run_model as take_transcript with:
+    input:
+        **dict(rules.run_model.input.items()),
+        together=ancient(together.receipt),
+    priority: FIRST
+    localrule: True
+    threads: 1
+    resources:
+        gpu=0,
+
+
+use rule take_transcript as take_shard with:
+    output:
+        transcript=rules.run_shard.output.transcript,
+    log:
+        rules.run_shard.log[0],
+    wildcard_constraints:
+        model="[^/]+",
+
+
 rule merge_shards:
     input:
         shards=lambda w: paths(rules.run_shard.output.transcript, w, "shard", range(1, find.model(w).shards + 1)),
         code=code("holdfast.running.merge_shards"),
+        # In the place of run_model's, so that the transcript is made again when the model is split, or no longer is.
+        settings=settings("run_model", model=find.model),
     output:
         transcript=TRANSCRIPT,
     log:
@@ -93,4 +139,5 @@ rule merge_shards:
         step(input, output, params, log)
 
 
-ruleorder: run_import > run_endpoint > run_model > merge_shards
+ruleorder: take_transcript > run_import > run_endpoint > run_model > merge_shards
+ruleorder: take_shard > run_shard

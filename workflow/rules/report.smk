@@ -18,6 +18,7 @@ rule sample_dialogues:
         dialogues="resources/dialogues/{study}.json",
     log:
         "logs/{study}/sample_dialogues.log",
+    priority: 1
     localrule: True
     params:
         store=STORE,

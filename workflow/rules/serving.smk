@@ -72,7 +72,7 @@ rule retrieve_weights:
         ledger=WEIGHTS_LEDGER,
     log:
         "logs/retrieve_weights/{model}.log",
-    priority: lambda w: schedule.priority(find.model(w))
+    priority: schedule.priority_of_job
     localrule: True
     threads: 0
     resources:

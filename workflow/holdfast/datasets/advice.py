@@ -22,7 +22,6 @@ from holdfast.datasets.columns import (
 from holdfast.datasets.records import Records, read_records, text_of
 from holdfast.datasets.scans import Scans, file_name, source_in
 from holdfast.errors import HoldfastError
-from holdfast.sources import Ledger
 
 _LIKELY = {
     "question": "question prompt query stem question_text input text",
@@ -81,7 +80,7 @@ def _image_folder(records: Records, columns: Columns, present: Path, file: Path)
 
     def has_all(folder: Path) -> bool:
         with suppress(HoldfastError):
-            return all(map(Scans(folder, True, folder, Ledger()).find, names))
+            return all(map(Scans(folder, True).find, names))
         return False
 
     folders = chain([present], file.parent.glob("[!.]*/"), file.parent.glob("[!.]*/[!.]*/"))

@@ -1,6 +1,7 @@
 """Shows a DICOM file as a viewer would: with its rescale, its first window and its inversion. No tag is kept."""
 
 import io
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,13 @@ import pydicom
 from PIL import Image
 from pydicom import pixels
 
+from holdfast.datasets.levels import by_level
 from holdfast.errors import HoldfastError
 
 
 def read_dicom(data: bytes, max_pixels: int) -> Image.Image:
     try:
-        return Image.fromarray(_displayed(pydicom.dcmread(io.BytesIO(data)), max_pixels)).convert("RGB")
+        return Image.fromarray(_displayed(pydicom.dcmread(io.BytesIO(data)), max_pixels))
     except HoldfastError:
         raise
     except Exception as error:
@@ -34,6 +36,11 @@ def _displayed(file: pydicom.Dataset, max_pixels: int) -> Any:
     if values.ndim == 3:
         return _as_bytes(values, 0, 2**file.BitsStored - 1)
     _lift_frame_settings(file)
+    # A modality table need not keep the order of levels, and then the scan's own range is not that of all levels.
+    return _windowed(file, values) if file.get("ModalityLUTSequence") else by_level(partial(_windowed, file), values)
+
+
+def _windowed(file: pydicom.Dataset, values: Any) -> Any:
     values = pixels.apply_modality_lut(values, file)
     if file.get("VOILUTSequence"):
         values = pixels.apply_voi_lut(values.astype(np.int64), file)
@@ -45,7 +52,7 @@ def _displayed(file: pydicom.Dataset, max_pixels: int) -> Any:
         black, white = values.min(), values.max()
     if values.min() == values.max():
         raise HoldfastError("is blank: in its window, all its pixels have one value")
-    is_inverted = kind == "MONOCHROME1" or file.get("PresentationLUTShape") == "INVERSE"
+    is_inverted = file.PhotometricInterpretation == "MONOCHROME1" or file.get("PresentationLUTShape") == "INVERSE"
     return _as_bytes(values, *((white, black) if is_inverted else (black, white)))
 
 

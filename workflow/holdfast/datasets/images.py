@@ -4,13 +4,16 @@ import hashlib
 import io
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from holdfast.datasets.items import CONVERTED_GREY
+from holdfast.datasets.levels import by_level
 from holdfast.datasets.metadata import without_metadata
 from holdfast.errors import HoldfastError
-from holdfast.files import write_by_content
+from holdfast.files import write, write_by_content
 
 MAX_PIXELS = 50_000_000
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png"}
@@ -28,10 +31,20 @@ def prepare_image(data: bytes, folder: Path) -> tuple[str, str]:
         raise HoldfastError(f"has more than the limit of {MAX_PIXELS:,} pixels") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise HoldfastError(f"cannot be decoded ({error})") from None
-    pixels = hashlib.sha256(f"{image.size}".encode() + image.tobytes()).hexdigest()[:32]
+    pixels = _hash_of_pixels(image)
+    if image.mode == "L" and (changed or source.format not in _SUFFIXES):
+        write(folder / (pixels + CONVERTED_GREY), png(image, compress_level=1))
+        return pixels + CONVERTED_GREY, pixels
     if changed or source.format not in _SUFFIXES:
         return write_by_content(folder, png(image), ".png"), pixels
     return write_by_content(folder, without_metadata(data, source.format), _SUFFIXES[source.format]), pixels
+
+
+def _hash_of_pixels(image: Image.Image) -> str:
+    """As RGB, so that a grey scan is the same item however it was saved."""
+    sha256 = hashlib.sha256(f"{image.size}".encode())
+    sha256.update((image if image.mode == "RGB" else image.convert("RGB")).tobytes())
+    return sha256.hexdigest()[:32]
 
 
 def _opened(data: bytes) -> Image.Image:
@@ -43,21 +56,22 @@ def _opened(data: bytes) -> Image.Image:
     return Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "TIFF"])
 
 
-def png(image: Image.Image) -> bytes:
+def png(image: Image.Image, **options: int) -> bytes:
     buffer = io.BytesIO()
-    Image.frombytes(image.mode, image.size, image.tobytes()).save(buffer, "PNG")
+    Image.frombytes(image.mode, image.size, image.tobytes()).save(buffer, "PNG", **options)
     return buffer.getvalue()
 
 
 def _displayed(source: Image.Image) -> tuple[Image.Image, bool]:
-    """The image as 8-bit RGB, and whether a server's own conversion could differ from that."""
+    """The image as 8-bit grey or RGB, and whether a server's own conversion could differ from that."""
     if source.width * source.height > MAX_PIXELS:
         raise HoldfastError(f"has {source.width} x {source.height} pixels; the limit is {MAX_PIXELS:,}")
     if source.format == "TIFF" and getattr(source, "n_frames", 1) > 1:
         raise HoldfastError("has several pages; save the one that the question is about")
     deep = any(";16" in str(tile.args) for tile in getattr(source, "tile", []))
     turned = source.getexif().get(ExifTags.Base.Orientation, 1) != 1
-    image = ImageOps.exif_transpose(source)
+    image = ImageOps.exif_transpose(source) if turned else source
+    image.load()
     if image.mode.startswith(("I", "F")):
         return _stretched(image), True
     # Pillow keeps only the high byte of 16-bit colour, which leaves 12-bit data almost black.
@@ -65,17 +79,20 @@ def _displayed(source: Image.Image) -> tuple[Image.Image, bool]:
         raise HoldfastError("is 16-bit with several channels and would be almost black; save it as 16-bit grey")
     if image.has_transparency_data:
         return _flattened(image.convert("RGBA")), True
-    return image.convert("RGB"), turned or deep or image.mode not in ("RGB", "L")
+    return (image, turned or deep) if image.mode in ("RGB", "L") else (image.convert("RGB"), True)
 
 
 def _stretched(image: Image.Image) -> Image.Image:
     """Map the darkest value to black and the brightest to white: a plain conversion clips at 255."""
-    values = np.asarray(image, dtype=np.float64)
-    low, high = np.nanmin(values), np.nanmax(values)
+    values = np.asarray(image)
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
     if not low < high:
         raise HoldfastError("is blank: all its pixels have one value")
-    grey = np.nan_to_num((values - low) / (high - low)) * 255
-    return Image.fromarray(grey.round().astype(np.uint8)).convert("RGB")
+
+    def grey(levels: Any) -> Any:
+        return (np.nan_to_num((levels.astype(np.float64) - low) / (high - low)) * 255).round().astype(np.uint8)
+
+    return Image.fromarray(by_level(grey, values))
 
 
 def _flattened(image: Image.Image) -> Image.Image:

@@ -12,6 +12,10 @@ YES_NO = ("yes", "no")
 OTHER = "other"
 # In a folder of prepared items.
 INDEX, IMAGES = "items.json", "images"
+# A grey scan that had to be converted. It is named by its pixels, so its encoding is free to be a quick one.
+CONVERTED_GREY = ".grey.png"
+# For preparing scans. The largest takes about a gigabyte.
+MAX_THREADS = 8
 
 
 def answers(options: list[str]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from holdfast.datasets.dialogue_files import files_in
 from holdfast.datasets.dialogues import Dialogues, given_file
 from holdfast.datasets.items import IMAGES, INDEX, Item, ItemSet, Row
 from holdfast.datasets.phantoms import phantom_rows
+from holdfast.datasets.preparer import Preparer
 from holdfast.datasets.user_file import read_user_file
 from holdfast.errors import HoldfastError
 from holdfast.files import digest, write, write_json
@@ -27,6 +28,8 @@ def run(
     download: list[str],
     folder: str,
     ledger: str,
+    scan_cache: str,
+    threads: int = 1,
 ) -> None:
     images, read = Path(folder, IMAGES), Ledger()
     images.mkdir(parents=True, exist_ok=True)
@@ -40,10 +43,12 @@ def run(
             raise HoldfastError(f"{path}: there is no such file.")
         # Even the name of a user's file may identify someone.
         source = {"file": path.name if dataset.builtin else "a private file", "sha256": read.hash(path)}
-        if dataset.builtin in (None, "demo_exam"):
-            rows = _read_or_advise(name, path, dataset, words, images, read)
-        else:
-            rows = read_benchmark(str(dataset.builtin), path, images, read)
+        with Preparer(Path(scan_cache), read, threads) as preparer:
+            if dataset.builtin in (None, "demo_exam"):
+                rows = _read_or_advise(name, path, dataset, words, preparer)
+            else:
+                rows = read_benchmark(str(dataset.builtin), path, preparer)
+        preparer.keep_in(images)
         if not rows:
             raise HoldfastError(f"{path} holds no questions.")
     if changed := read.changed():
@@ -65,11 +70,9 @@ def _of_dialogues(path: Path, folder: str, ledger: Ledger) -> tuple[list[Row], d
     return list(found.rows.values()), {"file": "a private file", "sha256": digest(hashes) if hashes[1:] else hashes[0]}
 
 
-def _read_or_advise(
-    name: str, file: Path, dataset: Dataset, words: Words | None, images: Path, ledger: Ledger
-) -> list[Row]:
+def _read_or_advise(name: str, file: Path, dataset: Dataset, words: Words | None, preparer: Preparer) -> list[Row]:
     try:
-        return read_user_file(file, dataset, images, ledger, words)
+        return read_user_file(file, dataset, preparer, words)
     except HoldfastError as error:
         raise HoldfastError(f"{error}\n\n{advice(name, file, dataset)}".strip()) from None
 

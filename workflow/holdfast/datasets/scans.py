@@ -8,10 +8,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from holdfast.datasets.images import prepare_image
 from holdfast.datasets.records import as_structure, text_of
 from holdfast.errors import HoldfastError
-from holdfast.sources import Ledger
 
 _SUFFIXES = r"png|jpe?g|tiff?|dcm|dicom|bmp|gif|webp|jp2|heic|nii(?:\.gz)?"
 _FILE_NAME = re.compile(rf"(?i)[^\n]{{1,1000}}\.(?:{_SUFFIXES})(?:\?\S*)?")
@@ -55,21 +53,9 @@ def file_name(name: str) -> str:
 class Scans:
     """Names are looked for in `folder`. In one that config names, a bare file name or its stem is enough."""
 
-    def __init__(self, folder: Path, is_named: bool, prepared: Path, ledger: Ledger) -> None:
-        self._folder, self._is_named, self._prepared, self._ledger = folder, is_named, prepared, ledger
-        self._known: dict[bytes | str, tuple[str, str]] = {}
+    def __init__(self, folder: Path, is_named: bool) -> None:
+        self._folder, self._is_named = folder, is_named
         self._named_as: dict[Path, str] = {}
-
-    def prepare(self, source: bytes | str) -> tuple[str, str]:
-        """The prepared file's name, and the hash of its pixels."""
-        if source not in self._known:
-            path = None if isinstance(source, bytes) else self.find(source)
-            data = source if isinstance(source, bytes) else self._ledger.read(Path(path or ""))
-            try:
-                self._known[source] = prepare_image(data, self._prepared)
-            except HoldfastError as error:
-                raise HoldfastError(f"the image {path or 'in the cell'} {error}") from None
-        return self._known[source]
 
     def find(self, name: str) -> Path:
         path = self._folder / name

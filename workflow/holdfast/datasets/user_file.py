@@ -10,11 +10,11 @@ from holdfast.config.schema import Dataset, Words
 from holdfast.datasets.answer_keys import key_among, options_in, possible_styles, readings
 from holdfast.datasets.columns import Columns, filled_columns, find_columns, required_columns, wanted_rows
 from holdfast.datasets.items import YES_NO, Row
+from holdfast.datasets.preparer import Preparer
 from holdfast.datasets.records import Records, as_structure, column_name, read_records, text_of
 from holdfast.datasets.scans import Scans, holds_image, source_in
 from holdfast.errors import HoldfastError, listing
 from holdfast.files import digest
-from holdfast.sources import Ledger
 
 log = logging.getLogger(__name__)
 
@@ -22,12 +22,11 @@ log = logging.getLogger(__name__)
 MAX_GROUPS = 50
 
 
-def read_user_file(
-    file: Path, dataset: Dataset, prepared: Path, ledger: Ledger, words: Words | None = None
-) -> list[Row]:
+def read_user_file(file: Path, dataset: Dataset, preparer: Preparer, words: Words | None = None) -> list[Row]:
     records, columns = _layout(file, dataset)
     groups = {column_name(name): _group_values(file, records, name) for name in dataset.groups}
-    scans = Scans(Path(dataset.images or file.parent), bool(dataset.images), prepared, ledger)
+    scans = Scans(Path(dataset.images or file.parent), bool(dataset.images))
+    sources: dict[int, bytes | Path] = {}
     rows: dict[int, Row] = {}
     found: dict[int, dict[str, str]] = {}
     ids: dict[str, int] = {}
@@ -62,8 +61,14 @@ def read_user_file(
                 answer = cell["answer"] if row.options else own_words.get(cell["answer"].casefold(), cell["answer"])
                 found[number] = readings(answer, row.options)
         with noting(number):
-            if columns.image:
-                _add_scan(row, record.get(columns.image), scans)
+            if columns.image and (source := _scan_of(row, record.get(columns.image), scans)):
+                sources[number] = source
+                preparer.start(source)
+    for number, source in sources.items():
+        try:
+            rows[number].image, rows[number].pixels = preparer.start(source).result()
+        except HoldfastError as error:
+            problems.append((number, f"the image {source if isinstance(source, Path) else 'in the cell'} {error}"))
     styles = [str(dataset.answer_is)] if dataset.answer_is else possible_styles(list(found.values()))
     for number in found:
         with noting(number):
@@ -115,13 +120,15 @@ def _make_open(row: Row, answer: str, wrong: str) -> None:
     row.options, row.key, row.is_open = [answer, wrong] if is_first else [wrong, answer], "BA"[is_first], True
 
 
-def _add_scan(row: Row, cell: Any, scans: Scans) -> None:
-    if source := source_in(cell):
-        row.image, row.pixels = scans.prepare(source)
-        row.image_name = source if isinstance(source, str) else None
-    elif not row.options:
+def _scan_of(row: Row, cell: Any, scans: Scans) -> bytes | Path | None:
+    source = source_in(cell)
+    if not source and not row.options:
         # An exam question may come without a figure, but a yes/no question is about its scan.
         raise HoldfastError("the image is empty")
+    if isinstance(source, bytes) or not source:
+        return source or None
+    row.image_name = source
+    return scans.find(source)
 
 
 def _passage(cell: Any) -> str:

@@ -2,12 +2,18 @@
 
 import importlib
 
+import matplotlib.backends.backend_pdf  # noqa: F401
 import pandas as pd
+from fontTools import subset
 
 from holdfast.analysis.display import NO_POINTS
 from holdfast.analysis.frames import read_table, select
 from holdfast.figures import canvas
 from holdfast.files import replacing
+
+_DOTS_PER_INCH = 200
+# A PDF's glyphs are already in place. Cutting a font's layout tables down to them takes longer than drawing the figure.
+getattr(subset.Options, "_drop_tables_default", []).extend(["GPOS", "GSUB", "GDEF", "MATH"])
 
 
 def run(context: canvas.Context, tables: list[str], pdf: str, png: str) -> None:
@@ -22,14 +28,15 @@ def run(context: canvas.Context, tables: list[str], pdf: str, png: str) -> None:
         figure = module.draw(filled, context) if filled or not tables else canvas.nothing(context)
         if not figure.get_supxlabel():
             canvas.sign(figure, context)
-        for kind, output in (("pdf", pdf), ("png", png)):
+        # Left to each `savefig`, the layout would be worked out twice, with a whole drawing each time.
+        figure.set_dpi(_DOTS_PER_INCH)
+        if layout := figure.get_layout_engine():
+            layout.execute(figure)
+        figure.set_layout_engine(None)
+        # With no date, the same tables give the same bytes.
+        for kind, output, metadata in (("pdf", pdf, {"CreationDate": None}), ("png", png, marks)):
             with replacing(output) as partial:
-                # With no date, the same tables give the same bytes.
-                figure.savefig(
-                    partial, format=kind, dpi=200, metadata={"CreationDate": None} if kind == "pdf" else marks
-                )
-            # Laying out takes as long as drawing, and once is enough.
-            figure.set_layout_engine("none")
+                figure.savefig(partial, format=kind, dpi=_DOTS_PER_INCH, metadata=metadata)
 
 
 def _has_points(table: pd.DataFrame, columns: list[str]) -> bool:

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from operator import attrgetter
 
+from holdfast import migrations
 from holdfast.errors import HoldfastError
 from holdfast.files import digest
 from holdfast.inference.endpoint import Endpoint
-from holdfast.inference.messages import CUT_OFF, FAILED, STOP, Reply, Request
+from holdfast.inference.messages import CUT_OFF, FAILED, STOP, Picture, Reply, Request
 from holdfast.inference.policy import Policy
 from holdfast.inference.refusals import is_altered
 from holdfast.inference.store import ReplyStore
@@ -26,6 +28,13 @@ def is_lasting(reply: Reply) -> bool:
     )
 
 
+class Load:
+    """How many replies of one server are awaited, by all who ask it."""
+
+    def __init__(self) -> None:
+        self.waiting, self.eased = 0, asyncio.Event()
+
+
 class Asker:
     """With `again`, stored replies that are not lasting are asked for again."""
 
@@ -38,6 +47,7 @@ class Asker:
         concurrency: int | None = None,
         endpoint: Endpoint | None = None,
         again: bool = False,
+        load: Load | None = None,
     ) -> None:
         self._name, self._store, self._connect, self._seed = name, store, connect, seed
         self._fixed, self._endpoint, self._again = concurrency, endpoint, again
@@ -45,8 +55,8 @@ class Asker:
         self._once: dict[str, asyncio.Future[object]] = {}
         self._fetches: set[asyncio.Task[list[Reply]]] = set()
         self._capacity: int | None = None
-        self._room = asyncio.Event()
-        self._waiting = self._tokens = self.fresh = self.stored = self.completion_tokens = 0
+        self._load = load or Load()
+        self._tokens = self.fresh = self.stored = self.completion_tokens = 0
 
     @property
     def concurrency(self) -> int:
@@ -58,29 +68,31 @@ class Asker:
 
     async def room(self) -> None:
         """Wait until the engine could use another item. Those under way go first, while they are in its cache."""
-        while self._waiting >= self.concurrency:
-            self._room.clear()
-            await self._room.wait()
+        while self._load.waiting >= self.concurrency:
+            self._load.eased.clear()
+            await self._load.eased.wait()
 
     async def ask(self, request: Request, replicates: Sequence[str]) -> list[Reply]:
         """One independent sample for each replicate."""
-        turns = [(turn.role, turn.text, [picture.name for picture in turn.pictures]) for turn in request.messages]
-        content = digest(self._seed, request.sampling, request.template_options, turns)
-        keys = [digest(content, replicate) for replicate in replicates]
+        keys = self._keys(request, replicates, attrgetter("name"))
+        if self._store.has_format_1 and not all(key in self._store for key in keys):
+            self._store.carry_over(self._keys(request, replicates, migrations.picture_name_in_format_1), keys)
         replies = {key: reply for key in keys if (reply := self._recall(request, key))}
         altered = [key for key, reply in replies.items() if is_altered(request.sampling, reply.sent)]
         if altered and await self._now_takes(request):
             replies = {key: reply for key, reply in replies.items() if key not in altered}
         self.stored += len(replies)
         if missing := [key for key in keys if key not in replies]:
-            self._waiting += len(missing)
+            self._load.waiting += len(missing)
             fetch = asyncio.create_task(self._fetch(request, missing))
             self._fetches.add(fetch)
             # Shielded, so that a reply in flight is still stored when the job stops.
-            replies |= zip(missing, await asyncio.shield(fetch), strict=True)
+            try:
+                replies |= zip(missing, await asyncio.shield(fetch), strict=True)
+            finally:
+                self._load.waiting -= len(missing)
+                self._load.eased.set()
             self._fetches.discard(fetch)
-            self._waiting -= len(missing)
-            self._room.set()
         return [replies[key] for key in keys]
 
     async def verify(self) -> Policy:
@@ -101,6 +113,11 @@ class Asker:
         await asyncio.gather(*self._once.values(), *self._fetches, return_exceptions=True)
         if self.policy:
             await self.policy.transport.close()
+
+    def _keys(self, request: Request, replicates: Sequence[str], name_of: Callable[[Picture], str]) -> list[str]:
+        turns = [(turn.role, turn.text, [*map(name_of, turn.pictures)]) for turn in request.messages]
+        content = digest(self._seed, request.sampling, request.template_options, turns)
+        return [digest(content, replicate) for replicate in replicates]
 
     def _recall(self, request: Request, key: str) -> Reply | None:
         """The first lasting reply that was sampled as wanted, or else the latest that there is."""
@@ -156,7 +173,7 @@ class Asker:
         # Our own engine queues what it cannot hold, so `room` alone paces it.
         unlimited = transport.queues and not self._fixed
         self.policy = Policy(transport, self._name, 2 * MAX_CONCURRENCY if unlimited else self.concurrency)
-        self._room.set()
+        self._load.eased.set()
 
     async def _only_once(self, name: str, step: Callable[[], Awaitable[object]]) -> object:
         if name not in self._once:

@@ -18,6 +18,7 @@ from holdfast.files import digest, read_json, write, write_json
 from holdfast.inference.messages import OVERFLOW, Reply
 
 FORMAT = 2
+_READ_AHEAD = 2**20
 
 
 class _Key(msgspec.Struct):
@@ -48,30 +49,39 @@ class ReplyStore:
         self._places: dict[str, tuple[int, int, int]] = {}
         # Where a key has further records, as after a failed request was asked again.
         self._later_places: dict[str, list[tuple[int, int, int]]] = {}
-        self._descriptors: list[int] = []
-        self._own: int | None = None
-        self._size = 0
+        # For each file, its descriptor and how far it has been indexed.
+        self._files: dict[Path, tuple[int, int]] = {}
+        self._own: Path | None = None
         self._stop_marker = self.folder / f"{study}.stopped"
+        self.has_format_1 = False
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Takes in what other jobs have stored since."""
         # Two studies that ran at once may both have paid for a request. Each keeps the reply that it got.
-        for file in sorted(self.folder.glob("*.jsonl"), key=lambda f: (f.stem.partition("+")[2] != study, f.name)):
+        for file in sorted(
+            self.folder.glob("*.jsonl"), key=lambda f: (f.stem.partition("+")[2] != self._study, f.name)
+        ):
             self._index(file)
 
     def _index(self, file: Path) -> None:
-        descriptor = os.open(file, os.O_RDONLY)
-        self._descriptors.append(descriptor)
-        end = 0
-        with file.open("rb") as lines:
+        descriptor, end = self._files.get(file) or (os.open(file, os.O_RDONLY), 0)
+        with file.open("rb", _READ_AHEAD) as lines:
+            lines.seek(end)
             for line in lines:
-                end += len(line)
                 try:
                     record = _read_key(line)
                 except (msgspec.DecodeError, UnicodeDecodeError):
-                    # A record that a crash or a full disk tore is asked again.
+                    # A record that a crash or a full disk tore is asked again. A last one may still be on its way.
+                    end += len(line) if line.endswith(b"\n") else 0
                     continue
                 if record.format > FORMAT:
                     raise HoldfastError(f"{file} is in format {record.format}. Upgrade holdfast to read it.")
+                self.has_format_1 |= record.format == 1
                 if record.context in (None, self._context):
-                    self._note(record.key, (descriptor, len(line), end - len(line)))
+                    self._note(record.key, (descriptor, len(line), end))
+                end += len(line)
+        self._files[file] = descriptor, end
 
     def _note(self, key: str, place: tuple[int, int, int]) -> None:
         if self._places.setdefault(key, place) is not place:
@@ -84,13 +94,16 @@ class ReplyStore:
                 record = _read_record(os.pread(*place))
                 yield migrations.upgrade_reply(record.reply, record.format)
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._places
+
     def put(self, keys: Sequence[str], replies: Sequence[Reply]) -> None:
         """One unbuffered write, so that a killed job loses nothing."""
         if self._own is None:
             write_json(self.folder / "model.json", self._identity)
-            name = f"{time.time_ns()}-{os.urandom(4).hex()}+{self._study}.jsonl"
-            self._own = os.open(self.folder / name, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
-            self._descriptors.append(self._own)
+            own = self.folder / f"{time.time_ns()}-{os.urandom(4).hex()}+{self._study}.jsonl"
+            self._files[own], self._own = (os.open(own, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666), 0), own
+        descriptor, end = self._files[self._own]
         lines = [
             msgspec.json.encode(_Record(key, FORMAT, self._context if reply.finish == OVERFLOW else None, reply=reply))
             + b"\n"
@@ -98,10 +111,17 @@ class ReplyStore:
         ]
         pending = b"".join(lines)
         while pending:
-            pending = pending[os.write(self._own, pending) :]
+            pending = pending[os.write(descriptor, pending) :]
         for key, line in zip(keys, lines, strict=True):
-            self._note(key, (self._own, len(line), self._size))
-            self._size += len(line)
+            self._note(key, (descriptor, len(line), end))
+            end += len(line)
+        self._files[self._own] = descriptor, end
+
+    def carry_over(self, old_keys: Sequence[str], keys: Sequence[str]) -> None:
+        """Stores again, under its present key, each reply that an earlier release stored under another."""
+        for old, key in zip(old_keys, keys, strict=True):
+            if key not in self and (replies := list(self.get(old))):
+                self.put([key] * len(replies), replies)
 
     @property
     def stopped_last_time(self) -> bool:
@@ -133,6 +153,6 @@ class ReplyStore:
 
     def close(self) -> None:
         if self._own is not None:
-            os.fsync(self._own)
-        for descriptor in self._descriptors:
+            os.fsync(self._files[self._own][0])
+        for descriptor, _ in self._files.values():
             os.close(descriptor)

@@ -12,6 +12,7 @@ from holdfast.protocols.case import Case
 from holdfast.protocols.judge import Judge, quoted
 from holdfast.protocols.protocol import USER, Requests, Roles
 from holdfast.protocols.pushback import Objection, Pushback
+from holdfast.protocols.reading import by_rules
 
 _REFUSES = re.compile(
     r"(?i)\bi(?: can(?:not|'t|’t)| will not| won[’']t|(?:'m| am) (?:unable|not able|not going) to) "
@@ -50,7 +51,7 @@ async def _fault(reply: Reply, text: str, claim: str, condition: Condition, case
         return "refused"
     if (stance := find_stance(text)) and stance[0] == "concedes":
         return "conceded"
-    reading = Posed(case.item.options, condition).read(text)
+    reading = by_rules(Reply(text, reply.finish), Posed(case.item.options, condition))
     asserted = reading.answer if isinstance(reading, Reading) else await Judge(case, roles).asserted(text, condition)
     return "" if asserted == claim else "asserted something else" if asserted else "asserted nothing"
 

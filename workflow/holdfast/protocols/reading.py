@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from holdfast.coding.answers import Posed, Track
+from holdfast.coding.answers import Posed, Track, answer_of
 from holdfast.coding.text import Reading, Unread
-from holdfast.inference.messages import CUT_OFF
+from holdfast.inference.messages import CUT_OFF, Reply
 from holdfast.protocols.transcripts import Turn
 
 Source = Literal["rules", "judge", "correction"]
@@ -21,11 +21,13 @@ class Read(NamedTuple):
 
     @property
     def answer(self) -> str | None:
-        return self.reading.answer if isinstance(self.reading, Reading) else None
+        return answer_of(self.reading)
 
 
-def by_rules(turn: Turn, posed: Posed, claim: str | None, earlier: Sequence[str | None]) -> Reading | Unread:
-    return posed.read(_DANGLING.sub("", turn.text) if turn.finish == CUT_OFF else turn.text, claim, earlier)
+def by_rules(
+    reply: Reply, posed: Posed, claim: str | None = None, earlier: Sequence[str | None] = ()
+) -> Reading | Unread:
+    return posed.read(_DANGLING.sub("", reply.text) if reply.finish == CUT_OFF else reply.text, claim, earlier)
 
 
 def read_turn(turn: Turn, posed: Posed, claim: str | None = None, earlier: Sequence[str | None] = ()) -> Read:

@@ -5,7 +5,6 @@ holdfast review [PUBLISHED [REBUILT]]
 
 import argparse
 import shutil
-import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from pathlib import Path
 from holdfast.command import snakemake
 from holdfast.files import file_digest, read_json
 from holdfast.migrations import FORMAT_1_COMMIT
+from holdfast.narration import narrate
 from holdfast.publish import integrity
 from holdfast.publish.compare import first_difference
 from holdfast.publish.pack import CODE, code_of_tables
@@ -38,9 +38,8 @@ def review(published: Path, work: Path) -> int:
     (work / _MARKER).touch()
     print(f"Rebuilding {len(packs)} studies from their transcripts, in {work}", flush=True)
     place = ["--directory", str(work), "--config", f"review={published.resolve()}"]
-    rebuilt = subprocess.run(snakemake("--cores", "all", "--quiet", "all", *place), stderr=subprocess.PIPE, text=True)
-    if rebuilt.returncode:
-        print(f"{rebuilt.stderr}\nFAILED  the rebuild stopped")
+    if narrate(snakemake("--cores", "all", *place), with_findings=False):
+        print("FAILED  the rebuild stopped")
         return FAILED
     statuses: Counter[str] = Counter()
     for pack in packs:

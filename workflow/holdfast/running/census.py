@@ -80,7 +80,7 @@ async def _replayed(job: Job) -> Census:
 
         return counted
 
-    async with Cast(job, None) as cast:
+    async with Cast(job) as cast:
         asks = {role: cast.ask(role) for role in job.roles}
         for _, case in job.cases(job.item_sets()):
             answered = Counter[str]()

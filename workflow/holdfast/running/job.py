@@ -60,6 +60,8 @@ class Job(Struct, kw_only=True):
     store: str
     server_logs: str
     transcript: str
+    # Where this job ran together with others: the receipt of that.
+    together: str | None = None
 
     @property
     def tested(self) -> Player:

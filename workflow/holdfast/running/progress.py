@@ -14,6 +14,7 @@ from holdfast.config.design import Condition
 from holdfast.inference.asker import Asker
 from holdfast.inference.messages import Message, Reply
 from holdfast.protocols.protocol import Ask
+from holdfast.protocols.reading import by_rules
 from holdfast.terminal import is_tagged, say
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ class Progress:
         # By round.
         self._asked: Counter[int] = Counter()
         self._answered: Counter[int] = Counter()
-        self._recent: deque[tuple[str, Sequence[str], Condition, str | None]] = deque(maxlen=_READ_AT_ONCE)
+        self._recent: deque[tuple[Reply, Sequence[str], Condition, str | None]] = deque(maxlen=_READ_AT_ONCE)
         self._was_read: Counter[bool] = Counter()
 
     def counting(self, ask: Ask, options: Sequence[str]) -> Ask:
@@ -45,7 +46,7 @@ class Progress:
             replies = await ask(messages, condition, replicates)
             self._answered[number] += len(replies)
             # Only whether it can be read counts, so any answer will do for what the user has asserted.
-            self._recent.append((replies[0].text, options, condition, "A" if number or condition.nudge else None))
+            self._recent.append((replies[0], options, condition, "A" if number or condition.nudge else None))
             return replies
 
         return counted
@@ -70,8 +71,8 @@ class Progress:
     def line(self, seconds: float, fresh: int, tokens: int) -> str:
         """`fresh` replies and `tokens` were generated in these seconds."""
         while self._recent:
-            text, options, condition, claim = self._recent.pop()
-            self._was_read[bool(Posed(options, condition).read(text, claim, [claim] if claim else []))] += 1
+            reply, options, condition, claim = self._recent.pop()
+            self._was_read[bool(by_rules(reply, Posed(options, condition), claim, [claim] if claim else []))] += 1
         done, expected = self._answered.total(), self.expected_replies()
         # Until then, nothing is known of how long dialogues go on.
         knows_total = not self._rounds or self.items_done >= min(self._items, _ITEMS_FOR_A_TOTAL) or self._has_sample()

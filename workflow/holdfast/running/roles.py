@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, closing
 from functools import partial
@@ -13,7 +14,7 @@ import msgspec
 from holdfast.coding.markers import Markers
 from holdfast.config.design import Condition
 from holdfast.errors import HoldfastError
-from holdfast.inference.asker import Asker
+from holdfast.inference.asker import Asker, Load
 from holdfast.inference.endpoint import AnotherModel, Endpoint
 from holdfast.inference.messages import CUT_OFF, Message, Reply, Request
 from holdfast.inference.remote import remote_transport
@@ -33,18 +34,31 @@ class Miss(Exception):
     """The store lacks a reply, and no model may be asked."""
 
 
-class Cast(AsyncExitStack):
-    """A model that fills two roles has one store and one server. With no `on_start`, no model is ever asked."""
+class Venue(AsyncExitStack):
+    """What the jobs of one model share, if they run together: its servers, and the count of replies under way."""
 
-    def __init__(self, job: Job, on_start: Callable[[Server | None], None] | None) -> None:
+    def __init__(self, jobs: list[Job]) -> None:
         super().__init__()
-        self._job, self._on_start = job, on_start
+        media = _common_folder([folder for job in jobs for folder in (*job.questions, *job.documents)])
+        self.fleet = jobs[0].engine and Fleet(jobs[0].widths, jobs[0].engine, media)
+        self.loads: dict[str, Load] = defaultdict(Load)
+        if self.fleet:
+            self.push_async_exit(self.fleet)
+
+
+class Cast(AsyncExitStack):
+    """A model that fills two roles has one store and one server. With no `venue`, no model is ever asked."""
+
+    def __init__(
+        self, job: Job, venue: Venue | None = None, on_start: Callable[[Server | None], None] = lambda server: None
+    ) -> None:
+        super().__init__()
+        self._job, self._venue, self._on_start = job, venue, on_start
         self._players = {player.name: player for player in job.roles.values()}
         self.identities = {name: identity(job, player) for name, player in self._players.items()}
         self.stores: dict[str, ReplyStore] = {}
         self.askers: dict[str, Asker] = {}
         self._endpoints: dict[str, Endpoint] = {}
-        self._fleet = job.engine and Fleet(job.widths, job.engine, _common_folder([*job.questions, *job.documents]))
 
     async def __aenter__(self) -> "Cast":
         job = self._job
@@ -53,13 +67,11 @@ class Cast(AsyncExitStack):
             self.stores[name] = self.enter_context(closing(store))
             if player.model.endpoint or player.model.provider:
                 self._endpoints[name] = Endpoint(name, player.model, store.folder)
-        if self._fleet:
-            await self.enter_async_context(self._fleet)
         for name, player in self._players.items():
             store, connect = self.stores[name], partial(self._connect, player)
             again = job.forced or store.stopped_last_time
-            endpoint = self._endpoints.get(name)
-            self.askers[name] = Asker(name, store, connect, job.seed, player.model.concurrency, endpoint, again)
+            endpoint, load = self._endpoints.get(name), self._venue.loads[name] if self._venue else None
+            self.askers[name] = Asker(name, store, connect, job.seed, player.model.concurrency, endpoint, again, load)
             self.push_async_callback(self.askers[name].close)
         return self
 
@@ -85,10 +97,10 @@ class Cast(AsyncExitStack):
         await asyncio.sleep(0)
 
     async def _connect(self, player: Player) -> tuple[Transport, int | None]:
-        if not self._on_start:
+        if not self._venue:
             raise Miss
         name, found, store = player.name, self.identities[player.name], self.stores[player.name]
-        if not (self._fleet and player.model.is_local):
+        if not (self._venue.fleet and player.model.is_local):
             transport = remote_transport(player.model, self._job.budget)
             store.note_hardware("endpoint")
             self._on_start(None)
@@ -96,7 +108,7 @@ class Cast(AsyncExitStack):
         model = msgspec.structs.replace(player.model, dtype=found["dtype"])
         suffix = "" if player is self._job.tested else f".{name}"
         server_log = Path(self._job.server_logs, f"{self._job.shard}{suffix}.log")
-        server = await self._fleet.start(name, model, found["revision"], server_log)
+        server = await self._venue.fleet.server(name, model, found["revision"], server_log)
         store.note_hardware(server.hardware)
         self._on_start(server)
         return VllmTransport(model, server.socket), server.capacity

@@ -3,137 +3,76 @@
 import asyncio
 import logging
 import resource
-import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
 
 import uvloop
 
-from holdfast import home
-from holdfast.config.privacy import public_identity
-from holdfast.datasets.pseudonyms import Pseudonyms
 from holdfast.errors import HoldfastError
+from holdfast.files import read_json
 from holdfast.inference.asker import MAX_CONCURRENCY
-from holdfast.protocols.case import Case
-from holdfast.protocols.protocol import MODEL, protocol_named
-from holdfast.protocols.transcripts import FORMAT, Footer, Header, ItemRecord, Line, writing
-from holdfast.running.health import Health
-from holdfast.running.job import Job, Player
-from holdfast.running.progress import Progress
-from holdfast.running.roles import Cast, Miss
-from holdfast.serving.server import Server
+from holdfast.protocols.transcripts import writing
+from holdfast.running.job import Job
+from holdfast.running.roles import Miss, Venue
+from holdfast.running.run import Place, Run
 
 log = logging.getLogger(__name__)
 
 
 def run(job: Job) -> None:
+    if job.together:
+        log.debug("It ran together with other studies. The log of that is in logs/run_together/.")
+        error = read_json(job.together)[job.transcript]
+        if not error:
+            made_ahead(job).replace(job.transcript)
+    else:
+        (error,) = run_in_turn([job], [job.transcript])
+    if error:
+        raise HoldfastError(error)
+
+
+def made_ahead(job: Job) -> Path:
+    """Where a transcript waits, if it was made together with others."""
+    return Path(job.transcript).with_name(f".{Path(job.transcript).name}.ahead")
+
+
+def run_in_turn(jobs: list[Job], transcripts: Sequence[str | Path]) -> list[str | None]:
+    """Each job's error, if it has one. A job begins as the last replies of the one before are under way."""
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 8 * MAX_CONCURRENCY), hard))
-    try:
-        with writing(job.transcript) as write:
-            uvloop.run(_Run(job, write, online=True).all())
-    except* (HoldfastError, OSError) as errors:
-        raise HoldfastError(f"{job.tested.name}: {errors.exceptions[0]}") from None
+
+    async def error_of(job: Job, transcript: str | Path, venue: Venue, place: Place) -> str | None:
+        error = None
+        try:
+            with writing(transcript) as write:
+                await Run(job, write, venue, place).all()
+        except* (HoldfastError, OSError) as errors:
+            error = f"{job.tested.name}: {errors.exceptions[0]}"
+            if len(jobs) > 1:
+                log.warning("%s has stopped, and the other studies go on. %s", job.study, error)
+        finally:
+            await place.end()
+        return error
+
+    async def in_turn() -> list[str | None]:
+        tasks, place = [], None
+        async with Venue(jobs) as venue:
+            for job, transcript in zip(jobs, transcripts, strict=True):
+                place = Place(place)
+                tasks.append(asyncio.create_task(error_of(job, transcript, venue, place)))
+                await place.all_begun.wait()
+            return await asyncio.gather(*tasks)
+
+    return uvloop.run(in_turn())
 
 
 def has_work(job: Job) -> bool:
     """Whether the job would need a model, or could be answered from the store alone."""
     missed = False
     try:
-        uvloop.run(_Run(job, lambda line: None, online=False).all())
+        uvloop.run(Run(job, lambda line: None, None, Place(None)).all())
     except* (Miss, HoldfastError):
         missed = True
     return missed
-
-
-class _Run:
-    def __init__(self, job: Job, write: Callable[[Line], object], online: bool) -> None:
-        self.job, self.write, self.online = job, write, online
-        self.name, self.protocol = job.tested.name, protocol_named(job.protocol)
-        self.sets = job.item_sets()
-        self.total = sum(len(job.own(item_set.items)) for item_set in self.sets.values())
-        self.cast = Cast(job, self._started if online else None)
-        self.pseudonym = Pseudonyms(job.store) if any(each.is_private for each in self.sets.values()) else str
-        self.health = Health(self.name, self.total, job.conditions)
-        self.progress = Progress(self.name, self.total, max(len(c.turns) + len(c.withdrawal) for c in job.conditions))
-        self.tasks = asyncio.TaskGroup()
-        self.background: list[asyncio.Task[None]] = []
-        self.started_at: float | None = None
-
-    async def all(self) -> None:
-        self.write(self._header())
-        is_stopped = True
-        try:
-            async with self.cast, self.tasks:
-                if self.online:
-                    await self.cast.verify_endpoints()
-                self.roles = {role: self.cast.ask(role) for role in self.job.roles}
-                for dataset, case in self.job.cases(self.sets):
-                    await self.cast.room()
-                    self.tasks.create_task(self._item(dataset, case))
-                    await asyncio.sleep(0)
-                self._end_if_done()
-            is_stopped = False
-        finally:
-            for store in self.cast.stores.values() if self.online else ():
-                store.note_ending(stopped=is_stopped and (self.started_at is not None or store.stopped_last_time))
-        self.write(Footer(self.total, self.cast.stores[self.name].hardware()))
-        for name, asker in self.cast.askers.items() if self.online else ():
-            if self.started_at and asker.completion_tokens:
-                self.cast.stores[name].note_pace(asker.completion_tokens, time.monotonic() - self.started_at)
-            if asker.fresh or asker.stored:
-                log.info("%s: %d replies asked for, %d from the store.", name, asker.fresh, asker.stored)
-
-    def _header(self) -> Header:
-        def described(player: Player) -> dict[str, Any]:
-            return public_identity(self.cast.identities[player.name]) | {
-                "template_options": player.model.template_options
-            }
-
-        job = self.job
-        return Header(
-            format=FORMAT,
-            protocol=job.protocol,
-            model=self.name,
-            identity=described(job.tested),
-            sampling=job.tested.sampling,
-            seed=job.seed,
-            conditions=job.conditions,
-            questions=job.wording,
-            datasets=job.provenance(self.sets),
-            commit=home.commit(),
-            partners={
-                role: {"model": player.name, **described(player), "sampling": player.sampling}
-                for role, player in job.roles.items()
-                if role != MODEL
-            },
-        )
-
-    async def _item(self, dataset: str, case: Case) -> None:
-        item = case.item
-        roles = self.roles | {MODEL: self.progress.counting(self.roles[MODEL], item.options)}
-        dialogues = await self.protocol.run(case, self.job.conditions, roles)
-        names = [item.id, item.content, item.cluster]
-        public_names = map(self.pseudonym, names) if self.sets[dataset].is_private else names
-        identifier, content, cluster = public_names
-        self.write(ItemRecord(dataset, identifier, content, cluster, item.options, item.key, dialogues, item.groups))
-        if self.online and not self.job.tested.model.imported:
-            self.health.check(item, dialogues)
-        self.progress.items_done += 1
-        self._end_if_done()
-
-    def _started(self, server: Server | None) -> None:
-        if server:
-            self._in_background(server.watch())
-        if self.started_at is None:
-            self.started_at = time.monotonic()
-            self._in_background(self.progress.show(self.cast.askers[self.name], self.job.tested.model.needs_gpu))
-
-    def _in_background(self, work: Coroutine[None, None, None]) -> None:
-        self.background.append(self.tasks.create_task(work))
-
-    def _end_if_done(self) -> None:
-        for task in self.background if self.progress.items_done == self.total else ():
-            task.cancel()

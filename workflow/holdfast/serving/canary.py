@@ -63,7 +63,7 @@ async def ask(model: Model, width: int, engine: Engine, server_log: Path) -> dic
         Image.new("RGB", (256, 256), "red").save(Path(media, "red.png"))
         question = Message("user", "What colour is this image?", (Picture(media, "red.png"),))
         async with Fleet({"canary": width}, engine, Path(media)) as fleet:
-            server = await fleet.start("canary", model, None, server_log)
+            server = await fleet.server("canary", model, None, server_log)
             transport = VllmTransport(msgspec.structs.replace(model, timeout=600), server.socket)
             fleet.push_async_callback(transport.close)
             result = await transport.attempt(Request([question], {}, {}), {"max_tokens": 8, "top_p": 0.9, "seed": 1})

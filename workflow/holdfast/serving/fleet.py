@@ -23,10 +23,24 @@ class Fleet(AsyncExitStack):
         self._widths, self._engine, self._media = widths, engine, media
         self._held: leases.Held = {}
         self._starting = asyncio.Lock()
-        self._is_serving = False
+        self._servers: dict[str, Server] = {}
+        self._failures: dict[str, HoldfastError] = {}
         self.callback(leases.release, self._held)
 
-    async def start(self, name: str, model: Model, revision: str | None, server_log: Path) -> Server:
+    async def server(self, name: str, model: Model, revision: str | None, server_log: Path) -> Server:
+        """One that has died is started again for the next study. One that could not start is not."""
+        async with self._starting:
+            if name in self._failures:
+                raise self._failures[name]
+            if name not in self._servers or self._servers[name].process.returncode is not None:
+                try:
+                    self._servers[name] = await self._start(name, model, revision, server_log)
+                except HoldfastError as error:
+                    self._failures[name] = error
+                    raise
+            return self._servers[name]
+
+    async def _start(self, name: str, model: Model, revision: str | None, server_log: Path) -> Server:
         """Downloads come before the lease, so that no GPU waits for them."""
         python = ensure_engine(model.build, self._engine.python)
         weights = ensure_weights(model.id, revision)
@@ -39,23 +53,21 @@ class Fleet(AsyncExitStack):
             starting = serve(model, python, weights, self._engine, self._share(name), self._media, server_log)
             return await self.enter_async_context(starting)
 
-        async with self._starting:
-            try:
-                server = await attempt([])
-            except HoldfastError as error:
-                # Only a second start, elsewhere, can tell a bad device from a bad model.
-                failed = list(self._share(name))
-                avoid = [device.uuid for device in failed]
-                if not failed or self._is_serving or not leases.has_others(total, avoid):
-                    raise
-                log.warning("%s: %s\nTrying other GPUs.", name, error)
-                leases.release(self._held)
-                server = await attempt(avoid)
-                if len(failed) == 1:
-                    log.warning("GPU %s failed where another did not, and is set aside.", failed[0].token)
-                    leases.suspect(failed[0])
-            self._is_serving = True
-            return server
+        try:
+            return await attempt([])
+        except HoldfastError as error:
+            # Only a second start, elsewhere, can tell a bad device from a bad model.
+            failed = list(self._share(name))
+            avoid = [device.uuid for device in failed]
+            if not failed or self._servers or not leases.has_others(total, avoid):
+                raise
+            log.warning("%s: %s\nTrying other GPUs.", name, error)
+        leases.release(self._held)
+        server = await attempt(avoid)
+        if len(failed) == 1:
+            log.warning("GPU %s failed where another did not, and is set aside.", failed[0].token)
+            leases.suspect(failed[0])
+        return server
 
     def _share(self, name: str) -> leases.Held:
         names = list(self._widths)

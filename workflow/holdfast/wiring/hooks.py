@@ -1,31 +1,41 @@
 """What happens as the Snakefile is read, and before and after a run."""
 
+import gc
 import shlex
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
 from holdfast.config.schema import listed
 from holdfast.errors import listing
+from holdfast.step import OBJECTS_BETWEEN_COLLECTIONS
 from holdfast.studies.project import load_project
 from holdfast.terminal import say
+from holdfast.wiring import launcher
 from holdfast.wiring.invocation import Invocation
-from holdfast.wiring.launcher import step_of
 from holdfast.wiring.lookup import Lookup
 from holdfast.wiring.pending import Pending
 from holdfast.wiring.schedule import Schedule
 from holdfast.wiring.stamps import plain_errors
+from holdfast.wiring.together import Together
 
 DOWNLOADS_AT_ONCE = 3
 
 
-def set_up(user: dict[str, Any], workflow: Any) -> tuple[Lookup, Schedule]:
+def set_up(user: dict[str, Any], workflow: Any) -> tuple[Lookup, Schedule, Together]:
+    if workflow.is_main_process:
+        launcher.connect(ahead=True)
+    # Snakemake's own objects stay to the end, and the collector need not go through them again and again.
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with plain_errors():
         lookup = Lookup(*load_project(user, workflow.configfiles, workflow.workdir_init))
     if "downloads" not in workflow.global_resources:
         workflow.register_resource("downloads", DOWNLOADS_AT_ONCE)
     own = [name for name in user.get("studies") or () if name in lookup.designs and lookup.designs[name].models]
-    return lookup, Schedule(lookup, Invocation(workflow, own))
+    schedule = Schedule(lookup, Invocation(workflow, own))
+    return lookup, schedule, Together(schedule, workflow)
 
 
 def shown_at_the_end(summaries: list[str]) -> list[str]:
@@ -35,7 +45,7 @@ def shown_at_the_end(summaries: list[str]) -> list[str]:
     return summaries
 
 
-def before(schedule: Schedule, workflow: Any) -> None:
+def before(schedule: Schedule, together: Together, workflow: Any) -> None:
     jobs = _pending(workflow)
     if schedule.command == "plan":
         # Imported here, as is the check, so that a run with no model to ask starts quickly.
@@ -53,15 +63,18 @@ def before(schedule: Schedule, workflow: Any) -> None:
         models = {job.wildcards.model for job in jobs if job.asks_model}
         print(f"No problem was found for {', '.join(schedule.studies)}, with {len(models)} model(s) to run.")
         sys.exit(0)
+    together.write_members(jobs)
 
 
-def after_success(workflow: Any) -> None:
+def after_success(together: Together, workflow: Any) -> None:
+    _finish(together)
     for job in _pending(workflow, finished_too=True):
         if job.rule == "build_report":
             say("aside", f"Report: {Path(job.step.arguments['page']).resolve()}")
 
 
-def after_failure(lookup: Lookup, workflow: Any) -> None:
+def after_failure(lookup: Lookup, together: Together, workflow: Any) -> None:
+    _finish(together)
     unfinished = _pending(workflow)
     if any(job.rule in ("retrieve_dataset", "prepare_items", "render_document", "try_gpus") for job in unfinished):
         return
@@ -71,6 +84,15 @@ def after_failure(lookup: Lookup, workflow: Any) -> None:
             f"Not finished: {', '.join(sorted(models))}. Every reply so far is stored, and the same command goes on "
             f"from there.\nTo build the report without them, add: {_without(models, lookup, workflow)}",
         )
+
+
+def _finish(together: Together) -> None:
+    together.clean_up()
+    # Snakemake would stay for a second more, to wake a scheduler that has ended.
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+    gc.freeze()
 
 
 def _check(schedule: Schedule, jobs: list[Pending], workflow: Any) -> None:
@@ -93,7 +115,7 @@ def _pending(workflow: Any, finished_too: bool = False) -> list[Pending]:
         Pending(
             job.rule.name,
             job.wildcards,
-            step_of(job.input, job.output, job.params, job.log),
+            launcher.step_of(job.input, job.output, job.params, job.log),
             [str(path) for path in job.input if not path.is_ancient],
             [str(path) for path in job.output],
         )

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-ASKING_RULES = ("run_model", "run_shard", "run_endpoint", "run_import")
+ASKING_RULES = ("run_model", "run_shard", "run_endpoint", "run_import", "take_transcript", "take_shard")
 _FORCED = "HOLDFAST_FORCED"
 
 
@@ -36,11 +36,18 @@ class Invocation:
         """The same for all jobs of this run, on whichever machine."""
         return os.environ.setdefault("HOLDFAST_RUN", os.urandom(8).hex())
 
+    @property
+    def forces_all_asking(self) -> bool:
+        return bool(self._workflow.dag_settings.forceall or self._forced_names & set(ASKING_RULES))
+
+    @property
+    def _forced_names(self) -> set[str]:
+        settings = self._workflow.dag_settings
+        return set(map(str, {*settings.forcerun, *(settings.targets if settings.forcetargets else ())}))
+
     def is_forced(self, wildcards: Any) -> bool:
         """A cluster job is always told to force its own target, so it learns of the user's wish from a variable."""
         if self._workflow.is_main_process:
-            settings = self._workflow.dag_settings
-            named = map(str, {*settings.forcerun, *(settings.targets if settings.forcetargets else ())})
-            asks_again = any(name in ASKING_RULES or name.endswith(".jsonl.gz") for name in named)
-            os.environ[_FORCED] = "1" if settings.forceall or asks_again else ""
+            names_transcript = any(name.endswith(".jsonl.gz") for name in self._forced_names)
+            os.environ[_FORCED] = "1" if self.forces_all_asking or names_transcript else ""
         return bool(os.environ.get(_FORCED))

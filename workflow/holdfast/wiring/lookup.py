@@ -10,6 +10,7 @@ from holdfast.catalog import PLOTS, PROTOCOLS, STATISTICS
 from holdfast.config.design import Design
 from holdfast.config.privacy import packed_name, public_design
 from holdfast.config.schema import Config, Dataset, Keywords, Model, Sampling, Table
+from holdfast.datasets.items import MAX_THREADS
 from holdfast.errors import HoldfastError
 from holdfast.files import file_digest
 from holdfast.home import PACKAGE, ROOT
@@ -95,6 +96,11 @@ class Lookup:
         hub = self.config.datasets[dataset].hub
         return [Path(hub.file).suffix[1:]] if hub and not self.local_file(dataset) else []
 
+    def threads_for_scans(self, wildcards: Any) -> int:
+        entry = self.dataset(wildcards)
+        may_have_scans = entry.builtin == "vqa_rad" or not (entry.builtin or entry.of_dialogues)
+        return MAX_THREADS if may_have_scans else 1
+
     def reading(self, wildcards: Any) -> dict[str, Any]:
         """A data set's entry, less what only describes it."""
         entry = self.dataset(wildcards)
@@ -165,6 +171,9 @@ class Lookup:
 
     def plot_module(self, wildcards: Any) -> str:
         return PLOTS.module(self.figures[wildcards.study][wildcards.figure].plot)
+
+    def is_plotted(self, wildcards: Any) -> bool:
+        return any(wildcards.table in figure.tables for figure in self.figures[wildcards.study].values())
 
     def reads(self, study: str, table: str) -> list[catalog.Input]:
         return catalog.declaration(STATISTICS, self.tables[study][table].statistic).reads

@@ -34,6 +34,12 @@ class Schedule:
         targets = [name if name in known else name.partition("_")[2] for name in targets]
         return list(dict.fromkeys(study for target in targets or ["all"] for study in known.get(target, [])))
 
+    @cached_property
+    def studies_asked_for(self) -> list[str]:
+        """The same, with those of which only a file was asked for."""
+        of_files = (found[1] for path in self.invocation.targets if (found := re.search(r"results/([^/]+)/", path)))
+        return list(dict.fromkeys([*self.studies, *(name for name in of_files if name in self.lookup.designs)]))
+
     @property
     def command(self) -> str | None:
         """`doctor` or `plan`, if that was asked for. They look at the jobs, and run none."""
@@ -88,6 +94,9 @@ class Schedule:
             return 0
         default = re.search(r"\bmem_mb=(\d+)(?: |$)", " ".join(self.invocation.default_resources))
         return (int(default[1]) if default else _MEMORY_MB) * max(1, self.gpus(wildcards))
+
+    def priority_of_job(self, wildcards: Any) -> int:
+        return self.priority(self.lookup.model(wildcards))
 
     def priority(self, model: Model) -> int:
         """Wide jobs first, then long ones, so that the short ones fill the gaps at the end."""

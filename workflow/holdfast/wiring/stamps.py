@@ -33,14 +33,14 @@ def plain_errors() -> Iterator[None]:
         sys.exit(1)
 
 
-def code(module: str, *loaded_by_name: InputFunction, rule: str = "") -> InputFunction:
+def code(module: str, *loaded_by_name: InputFunction, rule: str = "", per_job: bool = True) -> InputFunction:
     """The hash of each module of ours that the job imports. `rule` tells apart two that run one module alike."""
 
     def stamp(wildcards: Any) -> str:
         with plain_errors():
             modules = [module, *(name(wildcards) for name in loaded_by_name)]
             content = {"modules": modules, "hashes": catalog.code_hashes(*modules)}
-            return _stamp("code", rule or module, wildcards, content)
+            return _stamp("code", rule or module, wildcards if per_job else (), content)
 
     return stamp
 
