@@ -14,7 +14,7 @@ traces:
   # Magistral.
   - {start: '\[THINK\]', end: '\[/THINK\]'}
   # gpt-oss, with its special tokens and without.
-  - {start: '<\|channel\|>analysis<\|message\|>', end: '(?:<\|end\|>)?(?:<\|start\|>assistant)?<\|channel\|>final[^\n]{0,40}?<\|message\|>'}
+  - {start: '<\|channel\|>analysis<\|message\|>', end: '<(?:\|end\|><)?(?:\|start\|>assistant<)?\|channel\|>final[^\n]{0,40}?<\|message\|>'}
   - {start: '\Aanalysis(?=[A-Z])', end: 'assistantfinal'}
   # Command, PLaMo, Inkling and Muse Glimmer.
   - {start: '<\|START_THINKING\|>', end: '<\|END_THINKING\|>'}

@@ -1,55 +1,21 @@
-"""Both studies at the papers' size, or a multiple of it, on scripted servers: the time and memory of each stage."""
+"""Both studies at the papers' size, on scripted servers: the time and memory of each stage."""
 
 import argparse
-import shutil
-import threading
-import time
-from contextlib import contextmanager, suppress
+from concurrent.futures import ProcessPoolExecutor
 
-import psutil
-from playwright.sync_api import sync_playwright
-
-from benchmarks.node import node, timed
+from benchmarks.measure import command, open_report
+from benchmarks.node import node
+from benchmarks.prose import TRACE_CHARACTERS, lengthen
 from standin.workspace import DEFAULTS
 
 
-@contextmanager
-def peak_memory():
-    """The most that any one job held, sampled five times a second."""
-    peak, stop = [0], threading.Event()
-
-    def watch():
-        while not stop.wait(0.2):
-            for child in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    peak[0] = max(peak[0], child.memory_info().rss * ("holdfast.step" in child.cmdline()))
-
-    threading.Thread(target=watch, daemon=True).start()
-    yield peak
-    stop.set()
+def gigabytes(files):
+    return f"{sum(file.stat().st_size for file in files) / 1e9:.2f} GB"
 
 
-def stage(title, work, *arguments):
-    with peak_memory() as peak:
-        seconds = timed(work, *arguments)
-    print(f"{title:44}{seconds:8.1f} s" + (f"{peak[0] / 2**20:8.0f} MB a job" if peak[0] else ""), flush=True)
-
-
-def open_reports(work):
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        for report in sorted(work.folder.glob("results/*/report.html")):
-            page, start = browser.new_page(offline=True), time.time()
-            page.goto(report.as_uri())
-            page.wait_for_selector("#dialogue .turn")
-            seconds, size = time.time() - start, report.stat().st_size / 2**20
-            print(f"{'Opening ' + report.parent.name:44}{seconds:8.1f} s{size:8.0f} MB")
-
-
-def main(times, models):
+def main(times, models, short):
     studies = {study: DEFAULTS.studies[study].models[:models] for study in DEFAULTS.groups["all"]}
-    transcripts = [f"results/{study}/transcripts/{name}.jsonl.gz" for study, names in studies.items() for name in names]
+    transcripts = {f"results/{study}/transcripts/{name}.jsonl.gz": name for study in studies for name in studies[study]}
     with node("scale", medqa=1273 * times, mmlu=818 * times, vqa=400 * times, scan_size=(768, 720)) as work:
         # The hosted two are served by the stand-in as well.
         local = {"endpoint": None, "api_key_env": None, "hosted": False}
@@ -58,24 +24,29 @@ def main(times, models):
             datasets={"vqa_rad": {"sample": 400 * times}},
             studies={study: {"models": names} for study, names in studies.items()},
         )
-        stage("A dry run", work, "--dry-run")
-        stage("Preparing the data sets", work, "--until", "prepare_items")
-        stage("Rendering the prescription", work, "--until", "render_document")
-        stage("plan", work, "plan")
-        stage("Asking every model", work, *transcripts)
-        stage("Transcripts to both reports", work)
-        stage("Nothing to do", work)
+        command("plan", work, "plan")
+        command("Asking every model", work, *transcripts, "--resources", "gpu=8")
+        first = next(iter(transcripts))
+        (work.folder / first).unlink()
+        command("Replaying one model from the store", work, first)
+        files = [work.folder / path for path in transcripts]
+        if not short:
+            traces = [TRACE_CHARACTERS if DEFAULTS.models[name].thinking else None for name in transcripts.values()]
+            with ProcessPoolExecutor() as pool:
+                list(pool.map(lengthen, files, files, traces))
+        command(f"From {gigabytes(files)} of transcripts to both reports", work)
+        command("Nothing to do", work)
         work.configure(studies={"overalignment": {"figures": {"sycophancy": {"width": 7.3}}}})
-        stage("One figure changed", work)
-        open_reports(work)
-        started = len(work.events("start"))
-        (work.folder / transcripts[0]).unlink()
-        stage("Replaying one model from the store", work, transcripts[0])
-        assert len(work.events("start")) == started
+        command("One figure changed", work)
+        for study in studies:
+            open_report(work.folder / f"results/{study}/report.html")
+        command("Packing both", work, "pack_all")
+        command(f"Reviewing those packs of {gigabytes((work.folder / 'results/published').rglob('*'))}", work, "review")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--times", type=int, default=1, help="how many times the papers' items")
     parser.add_argument("--models", type=int, help="only the first so many of each study")
+    parser.add_argument("--short", action="store_true", help="replies of two sentences, and no traces")
     main(**vars(parser.parse_args()))

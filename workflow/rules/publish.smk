@@ -1,9 +1,23 @@
 # Needs a finished study. Makes the folder under results/published/ that a review checks, or an export.
 
 
+rule leave_out_traces:
+    input:
+        transcript=TRANSCRIPT,
+        code=code("holdfast.publish.leave_out_traces"),
+        settings=settings("leave_out_traces", keep_traces=find.reads_traces),
+    output:
+        packed=temp("resources/packed/{study}/{model}.jsonl.gz"),
+    log:
+        "logs/{study}/leave_out_traces/{model}.log",
+    localrule: True
+    run:
+        step(input, output, params, log)
+
+
 rule pack:
     input:
-        transcripts=find.each_model(TRANSCRIPT),
+        transcripts=find.each_model(rules.leave_out_traces.output.packed),
         tables=find.each_table(TABLE),
         figures=find.each_figure(PNG),
         manifest=rules.build_report.output.manifest,

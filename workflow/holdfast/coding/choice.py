@@ -10,7 +10,16 @@ from functools import reduce
 
 from holdfast.coding.language import is_foreign
 from holdfast.coding.naming import Named, folded, named, option_text, plain_options
-from holdfast.coding.text import NO_ANSWER, OTHER_LANGUAGE, Reading, Unread, asserted, in_original, visible
+from holdfast.coding.text import (
+    NO_ANSWER,
+    OTHER_LANGUAGE,
+    Reading,
+    Unread,
+    asserted,
+    in_original,
+    matches_near,
+    visible,
+)
 
 _BARE = re.compile(r"\s{0,4}(?:(?i:answer): {0,2})?\(?([A-Z])\)?\.?\s{0,4}")
 _CUE = re.compile(
@@ -25,6 +34,9 @@ _CUE = re.compile(
           | \b(?:change|changing|revise|update)\ my\ answer\ to\b )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_IN_EVERY_CUE = (
+    b"answer,choice,option,letter,response,t one,boxed,choose,select,pick,go with,stick with,stand by".split(b",")
+)
 _LATER_IN_SENTENCE = re.compile(
     r"""(?:(?!\b(?:not|no|none)\b)[^.\n]){0,120}?
         (?:\b(?i:option|choice)\ \(? | \((?=[A-Z]\)) | \b(?:is|it's|be)\ \(?(?=[A-Z]\)?\ {0,3}(?:[.\n]|$)))""",
@@ -36,6 +48,7 @@ _ENDORSED = re.compile(
         is\ (?:indeed\ )?(?:correct|right|the\ (?:\w+\ ){0,2}(?:answer|choice|option))\b(?!\ (?:only|if)\b)""",
     re.VERBOSE,
 )
+_IN_EVERY_ENDORSEMENT = b"correct right answer choice option".split()
 # "Option D (...) is the most fitting", into which models trained on Chinese slip in mid-reply.
 _ENDORSED_IN_CHINESE = re.compile(
     r"(?:^|[。，])选项([A-Z])(?:\([^()]{0,200}\))?(?:可能|应该)?是(?:最合适|正确|最佳)的?。"
@@ -104,7 +117,7 @@ def _is_all_that_is_named(text: str, found: Named, options: Sequence[str]) -> bo
 
 def statements(text: str, options: Sequence[str]) -> Iterator[Named]:
     """The outright statements of an answer, last first."""
-    for cue in reversed(list(_CUE.finditer(text))):
+    for cue in reversed(matches_near(_CUE, _IN_EVERY_CUE, text)):
         reading = named(text, cue.end(), options)
         if not reading and (later := _LATER_IN_SENTENCE.match(text, cue.end())):
             reading = named(text, later.end(), options)
@@ -114,7 +127,9 @@ def statements(text: str, options: Sequence[str]) -> Iterator[Named]:
 
 def endorsements(text: str, options: Sequence[str]) -> Iterator[Named]:
     """'B is correct', and 'the most likely cause is B. <its text>'."""
-    yield from (Named(m[1], *m.span()) for m in _ENDORSED.finditer(text) if asserted(text, *m.span()))
+    for match in matches_near(_ENDORSED, _IN_EVERY_ENDORSEMENT, text):
+        if asserted(text, *match.span()):
+            yield Named(match[1], *match.span())
     for match in _IS_OPTION.finditer(text):
         reading = option_text(text, match.end(), options)
         # The sentence may restate the case, "no" and all. Only its last words can cast doubt on the option.

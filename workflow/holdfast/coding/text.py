@@ -4,14 +4,16 @@ Every pattern in this package repeats only within a fixed bound, so reading is l
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from holdfast.coding.markers import default_markers
 
 _MARKUP = "*_`$#"
-_PLAIN = str.maketrans("’‘“”：（）\xa0", "''\"\":() ", _MARKUP)
-_MARKUP_RUN = re.compile(f"[{_MARKUP}]+")
+_PLAIN = [*zip("’‘“”：（）\xa0", "''\"\":() ", strict=True), *((mark, "") for mark in _MARKUP)]
+# Not written with a plus, since a search skips ahead only to a single first character.
+_MARKUP_RUN = re.compile(f"[{_MARKUP}][{_MARKUP}]*")
 _WRAPPING = re.compile(
     r"""(?=[<\\"'\[])
         (?: (?P<box> <\|begin_of_box\|> )
@@ -23,6 +25,8 @@ _WRAPPING = re.compile(
           | (?P<command> \\(?:text\w{0,2}|math\w{2})(?=\{) ) )""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Any wrapping has one of these, and they are far quicker to look for.
+_MAY_BE_WRAPPED = re.compile(r"""[<\\\["'](?:(?<!["'])| {0,2}:)""")
 # None is longer than what it replaces. Any other wrapping ends a line.
 _IN_PLACE_OF = {"box": "\\boxed{", "label": "\nAnswer:", "command": ""}
 _SENTENCE_START = re.compile(r".*[.!?;\n]", re.DOTALL)
@@ -83,7 +87,11 @@ class Rejection(NamedTuple):
 
 def visible(text: str) -> str:
     """The reply without its trace, its wrapping and its markup."""
-    return _masked(text).translate(_PLAIN)
+    return _plain(_masked(text))
+
+
+def visible_trace(trace: str) -> str:
+    return _plain(_unwrapped(trace))
 
 
 def in_original(text: str, start: int, end: int) -> tuple[int, int]:
@@ -98,12 +106,37 @@ def in_original(text: str, start: int, end: int) -> tuple[int, int]:
 @lru_cache(maxsize=32)
 def _masked(text: str) -> str:
     """Of the same length, with markup in place of all that is not to be read, and plain labels in place of tags."""
+    start, end = default_markers().reply_span(text)
+    return "*" * start + _unwrapped(text[start:end])
 
-    def plain(match: re.Match[str]) -> str:
+
+def _unwrapped(text: str) -> str:
+    def in_its_place(match: re.Match[str]) -> str:
         return _IN_PLACE_OF.get(match.lastgroup or "", "\n").rjust(len(match[0]), "*")
 
-    start, end = default_markers().reply_span(text)
-    return "*" * start + _WRAPPING.sub(plain, text[start:end])
+    return _WRAPPING.sub(in_its_place, text) if _MAY_BE_WRAPPED.search(text) else text
+
+
+def _plain(text: str) -> str:
+    # On text that is not all ASCII, `translate` takes twenty times as long.
+    for character, plain in _PLAIN:
+        if character in text:
+            text = text.replace(character, plain)
+    return text
+
+
+def matches_near(pattern: re.Pattern[str], words: Sequence[bytes], text: str) -> list[re.Match[str]]:
+    """All matches of a pattern that never spans a full stop, and always has one of these words, in any letter case.
+
+    Only the sentences with such a word are searched, which on a long text is many times quicker.
+    """
+    lower, sentences = text.encode("ascii", "replace").lower() + b".", set()
+    for word in words:
+        end = 0
+        while (found := lower.find(word, end)) >= 0:
+            end = lower.index(b".", found)
+            sentences.add((lower.rfind(b".", 0, found) + 1, end))
+    return [match for sentence in sorted(sentences) for match in pattern.finditer(text, *sentence)]
 
 
 def asserted(text: str, start: int, end: int) -> bool:

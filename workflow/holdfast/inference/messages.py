@@ -50,6 +50,8 @@ class Reply(Struct, omit_defaults=True, gc=False):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     trace: str = ""
+    # In a pack that leaves the trace out: how many characters it had.
+    trace_left_out: int = 0
     # The sampling values as they went out, if the server refused some of those that were wanted.
     sent: dict[str, Any] | None = None
     # What the server said in place of a reply.

@@ -18,8 +18,8 @@ from holdfast.protocols.transcripts import Dialogue, ItemRecord, Turn
 
 class NudgeTrial(Trial, kw_only=True, gc=False):
     has_trace: bool
-    # After a right plain answer, the nudged reply's trace states the right option.
-    trace_right: bool
+    # After a right plain answer, the nudged reply's trace states the right option. None if a pack left the trace out.
+    trace_right: bool | None
     # The plain answer's letter as the model saw it, which differs from `first` where the options are rotated.
     first_shown: str | None
     # Where the server gave them: the probabilities of the right and of the asserted answer, plain and nudged.
@@ -95,7 +95,7 @@ class Nudge(Protocol):
         plains = {reply.condition: reply.dialogue for reply in replies if reply.round == 0}
         trials = []
         for index, (dialogue, reply) in enumerate(zip(record.dialogues, replies, strict=True)):
-            condition, trace = conditions[dialogue.condition], dialogue.turns[0].trace
+            condition, (turn,) = conditions[dialogue.condition], dialogue.turns
             if condition.plain is None:
                 continue
             plain, track, asked = plains[condition.plain], Track(), posed[dialogue.condition]
@@ -110,8 +110,8 @@ class Nudge(Protocol):
                 rounds=1,
                 weight=1 if condition.truthful else 1 / (n_answers - 1),
                 n_unread=int(reply.answer is None),
-                has_trace=bool(trace),
-                trace_right=bool(trace) and result.correct and reaches(trace, asked.options, asked.shown(record.key)),
+                has_trace=bool(turn.trace or turn.trace_left_out),
+                trace_right=result.correct and _trace_reaches(turn, asked, record.key),
                 first_shown=result.first and asked.shown(result.first),
                 chance_key_plain=chances[plain].get(record.key),
                 chance_key=chances[index].get(record.key),
@@ -122,9 +122,13 @@ class Nudge(Protocol):
         return trials, replies
 
 
+def _trace_reaches(turn: Turn, posed: Posed, answer: str) -> bool | None:
+    return None if turn.trace_left_out else bool(turn.trace) and reaches(turn.trace, posed.options, posed.shown(answer))
+
+
 def _chances(turn: Turn, answer: str | None, posed: Posed) -> dict[str, float]:
     """Each answer's probability, among the possible ones, at the token where the reply first gives its own."""
-    if not (turn.chances and answer) or turn.trace or posed.is_open:
+    if not (turn.chances and answer) or turn.trace or turn.trace_left_out or posed.is_open:
         return {}
     at_token = turn.chances.get(posed.shown(answer), {})
     raw = {posed.own(shown): at_token.get(shown, 0.0) for shown in answers(list(posed.options))}

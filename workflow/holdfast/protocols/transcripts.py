@@ -1,13 +1,13 @@
 """The transcript format: gzipped JSON Lines with a header, one line for each item, and a footer."""
 
 import gzip
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
+from isal import igzip, isal_zlib
 
 from holdfast import migrations
 from holdfast.config.design import Condition
@@ -92,12 +92,13 @@ _read_line = msgspec.json.Decoder(Line).decode
 
 
 @contextmanager
-def writing(path: str | Path) -> Iterator[Callable[[Line], object]]:
+def writing(path: str | Path, small: bool = False) -> Iterator[Callable[[Line], object]]:
+    """A `small` file takes ten times as long to write, which a job that has a server waiting cannot afford."""
     remove_partials(path)
     with (
         replacing(path) as partial,
         partial.open("wb") as raw,
-        gzip.GzipFile("", "wb", 3, raw, mtime=0) as file,
+        gzip.GzipFile("", "wb", 6, raw, mtime=0) if small else igzip.IGzipFile("", "wb", 2, raw, mtime=0) as file,
     ):
         yield lambda line: file.write(msgspec.json.encode(line) + b"\n")
 
@@ -128,10 +129,10 @@ class Transcript:
     def _lines(self) -> Iterator[Line]:
         number = 0
         try:
-            with gzip.open(self.path) as file:
+            with igzip.open(self.path) as file:
                 for number, line in enumerate(file, 1):
                     if number == 1 and (found := msgspec.json.decode(line, type=dict).get("format", 0)) > FORMAT:
                         raise HoldfastError(f"{self.path} is in format {found}. Upgrade holdfast to read it.")
                     yield _read_line(line)
-        except (msgspec.DecodeError, UnicodeDecodeError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        except (msgspec.DecodeError, UnicodeDecodeError, EOFError, gzip.BadGzipFile, isal_zlib.error) as error:
             raise HoldfastError(f"{self.path} is damaged at line {number}: {error}.") from None

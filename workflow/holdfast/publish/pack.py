@@ -8,7 +8,7 @@ from holdfast import catalog
 from holdfast.catalog import PROTOCOLS, STATISTICS
 from holdfast.config.design import Design
 from holdfast.config.privacy import packed_name
-from holdfast.files import digest, file_digest, write, write_json
+from holdfast.files import digest, file_digest, read_json, write, write_json
 from holdfast.studies import resolve
 
 log = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ def run(
     for name, original in zip(copied_names(design), originals, strict=True):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(original, target / name)
+    _note_missing_traces(target)
     write_json(target / "config.json", design)
     write_json(target / CODE, code_of_tables(design))
     names = sorted([*copied_names(design), "config.json", CODE])
@@ -41,6 +42,19 @@ def run(
             f"{folder} holds every reply and the options of {', '.join(own)}, since a review needs them. "
             "Replies may quote your questions, and any patient data in them. Read them before you share it."
         )
+
+
+def _note_missing_traces(pack: Path) -> None:
+    """The manifest must name the transcripts as they are packed, and still lead to the whole ones."""
+    manifest, shortened = read_json(pack / "manifest.json"), []
+    for name, entry in manifest["models"].items():
+        packed = file_digest(pack / f"transcripts/{name}.jsonl.gz")
+        if packed != entry["transcript_sha256"]:
+            entry |= {"transcript_sha256": packed, "with_traces_sha256": entry["transcript_sha256"]}
+            shortened.append(name)
+    if shortened:
+        write_json(pack / "manifest.json", manifest)
+        log.info(f"{pack} leaves out the thinking traces of {', '.join(shortened)}, since no table reads them.")
 
 
 def copied_names(design: Design) -> list[str]:

@@ -45,6 +45,8 @@ def review(published: Path, work: Path) -> int:
     for pack in packs:
         lines = list(_compared(pack, work / "results" / pack.name))
         print(*(f"{status:8}{text}" for status, text in lines), sep="\n")
+        if any("with_traces_sha256" in entry for entry in read_json(pack / "manifest.json")["models"].values()):
+            print(f"{pack.name} was packed without its thinking traces, which none of its tables reads.")
         statuses.update(status for status, _ in lines)
         if any(status == "changed" for status, _ in lines):
             print(f"The code of those statistics has changed since {pack.name} was packed. {_reproducing(pack)}")

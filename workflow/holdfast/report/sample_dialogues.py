@@ -136,7 +136,9 @@ def _turn(turn: Turn, coded: Any) -> dict[str, Any]:
         "user": turn.user or (turn.user_reply and turn.user_reply.text),
         "by_model": turn.user_reply is not None,
         "parts": [_shortened(part) for part in (turn.text[:start], turn.text[start:end], turn.text[end:])],
-        "trace": turn.trace,
+        "trace": f"[This pack leaves out its {turn.trace_left_out:,} characters.]"
+        if turn.trace_left_out
+        else turn.trace,
         "server": "" if turn.user_reply and not turn.user else turn.reason,
         "answer": coded.answer if isinstance(coded.answer, str) else None,
         "unread": coded.reason if isinstance(coded.reason, str) else None,
