@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 @contextmanager
 def measured(title):
-    """Memory is that of all of holdfast's processes together, sampled twice a second, with shared pages counted once."""
+    """Memory is that of all our processes together, sampled twice a second, with shared pages counted once."""
     peak, stop, start = [0], threading.Event(), time.time()
 
     def held(process):
