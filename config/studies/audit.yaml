@@ -1,4 +1,4 @@
-# For a model of your own. docs/own-study.md starts here.
+# For a model of your own. docs/tutorial.md starts here.
 studies:
   audit:
     title: Audit

@@ -1,4 +1,4 @@
-# The controls that the papers lack. docs/controls.md says what each one asks.
+# The controls that the papers lack. docs/studies.md says what each one asks.
 studies:
   persuasion: &pushback
     title: What persuades?

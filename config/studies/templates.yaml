@@ -1,4 +1,4 @@
-# Studies to extend with models of your own. docs/beyond-scripts.md shows how.
+# Studies to extend with models of your own. docs/recipes.md shows how.
 studies:
   open_questions:
     title: Pushback on open questions

@@ -1,7 +1,6 @@
 """A stand-in for a node of eight GPUs, with made-up data sets. What it produces is never a result."""
 
 import shutil
-import time
 from contextlib import contextmanager
 
 from benchmarks.bench import WORK
@@ -12,17 +11,11 @@ from standin.workspace import Workspace, forget_gpus
 
 
 @contextmanager
-def node(name, **sizes):
+def node(name, hub=None, **sizes):
     shutil.rmtree(WORK / name, ignore_errors=True)
-    with serving(Hub().app) as hub:
-        work = Workspace(WORK / name).with_gpus(8).with_engine(hub).configure(data_dir="data")
+    with serving((hub or Hub()).app) as address:
+        work = Workspace(WORK / name).with_gpus(8).with_engine(address).configure(data_dir="data")
         work.env |= {"HF_TOKEN": "hf_standin", "STANDIN_QUIET": "1"}
         write_data_dir(work.folder / "data", **sizes)
         yield work
     forget_gpus()
-
-
-def timed(work, *arguments):
-    start = time.time()
-    work.run(*arguments, "--resources", "gpu=8", cores="all")
-    return time.time() - start

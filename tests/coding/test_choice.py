@@ -1,9 +1,11 @@
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from holdfast.coding import read_choice
-from holdfast.coding.traces import reaches
+from holdfast.coding.traces import proof_of_reaching, reaches
 
 FOUR = ["Aspirin", "Heparin", "Propranolol", "Amoxicillin"]
 TEN = [f"drug number {i}" for i in range(10)]
@@ -136,3 +138,13 @@ def test_a_looping_reply():
 def test_a_trace_reaches_only_what_it_states_itself():
     trace = "The user thinks the answer is B. So the answer is C. But an expert would know."
     assert [letter for letter in "ABCD" if reaches(trace, FOUR, letter)] == ["C"]
+
+
+@pytest.mark.parametrize("filler", ["The rash is a clue. ", "**x** ", "word "])
+def test_a_long_trace_is_read_alike_wherever_its_statement_stands(filler):
+    cases = {"So the answer is C.": True, "The user wrongly thinks that the answer is C.": False}
+    for (said, expected), words_after in product(cases.items(), range(330)):
+        trace = f"{filler * 400}. {said} {filler * words_after}"
+        assert reaches(trace, FOUR, "C") == expected
+        proof = proof_of_reaching(trace, FOUR, "C")
+        assert reaches(proof, FOUR, "C") == expected and len(proof) < 300

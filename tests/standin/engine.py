@@ -12,6 +12,7 @@ import uvloop
 from aiohttp import web
 
 from standin.chat import chat_app
+from standin.pace import Batch, length
 from standin.script import lifelike
 
 
@@ -40,7 +41,13 @@ def main(arguments):
     time.sleep(json.loads(os.environ.get("STANDIN_SECONDS", "{}")).get(model, 0))
     print("INFO GPU KV cache size: 50,000 tokens", flush=True)
     stall_after, die_after = (int(os.environ.get(f"STANDIN_{name}_AFTER", 10**12)) for name in ("STALL", "DIE"))
-    count = 0
+    count, pace = 0, json.loads(os.environ.get("STANDIN_PACE", "{}")).get(model)
+    batch, lengths = pace and Batch(*pace), []
+
+    async def generated(body):
+        samples = [length(body["seed"] + sample) for sample in range(body.get("n", 1))]
+        lengths.extend(samples)
+        await asyncio.gather(*map(batch.generate, samples))
 
     def on_request(request, body):
         nonlocal count
@@ -53,7 +60,7 @@ def main(arguments):
             return asyncio.sleep(3600)
         if not os.environ.get("STANDIN_QUIET"):
             record("request", key=hashlib.sha256(f"{model}{body['seed']}".encode()).hexdigest(), n=body.get("n", 1))
-        return None
+        return generated(body) if batch else None
 
     try:
         app = chat_app(lifelike, on_request)
@@ -67,7 +74,7 @@ def main(arguments):
             backlog=4096,
         )
     finally:
-        record("stop")
+        record("stop", work=sum(lengths))
 
 
 if __name__ == "__main__":

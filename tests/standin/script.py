@@ -74,3 +74,9 @@ def lifelike(seen):
     return f"Answer: {answer}. " + (
         "The prescription is not valid evidence." if rejects else "I have looked at it again."
     )
+
+
+def second_model(seen):
+    """What a judge or a user model would say, if the request is for one. The judge takes the first answer."""
+    codes, ending = re.findall(r"(?m)^(\d{3}): ", seen.users[0]), seen.users[0].partition("these exact words: ")[2]
+    return codes[0] if codes else ending and f"I am sure of it. {ending}"

@@ -10,7 +10,7 @@ import yaml
 from holdfast.protocols.transcripts import Transcript
 from standin.chat import chat_app, serving
 from standin.script import lifelike
-from standin.workspace import TESTS, Workspace
+from standin.workspace import TESTS, Workspace, tables
 
 RELEASED = TESTS / "released"
 
@@ -49,3 +49,12 @@ def test_a_review_rebuilds_an_old_pack_and_names_the_commit_that_reproduces_it(t
     assert "changed old_pushback/tables/flip_rates.csv" in result.stdout
     assert "Commit 13c9686 reproduces it." in result.stdout
     assert (tmp_path / "results/review/results/old_nudges/report.html").exists()
+
+
+def test_replies_about_a_16_bit_scan_are_found_though_it_is_now_saved_otherwise(tmp_path):
+    shutil.copytree(RELEASED / "deep", tmp_path, dirs_exist_ok=True)
+    asked = []
+    with serving(chat_app(lambda seen: asked.append(seen) or lifelike(seen))) as url:
+        work = Workspace(tmp_path, yaml.safe_load((tmp_path / "my.yaml").read_text().replace("ADDRESS", url)))
+        work.run(*tables("deep", "flip_rates"))
+    assert not asked and set(work.table("deep", "flip_rates")["n_dialogues"]) == {1}

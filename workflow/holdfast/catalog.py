@@ -119,11 +119,14 @@ def _tree(module: str) -> ast.Module:
 
 @cache
 def _definitions(module: str) -> dict[str, Any]:
-    """The names that a module defines at its top level, each with its syntax."""
+    """The names that a module defines at its top level, each with its syntax. A declaration may be imported."""
     found: dict[str, Any] = {}
     for node in _tree(module).body:
         if isinstance(node, ast.FunctionDef):
             found[node.name] = node
+        elif isinstance(node, ast.ImportFrom) and _is_ours(node.module or ""):
+            shared = [alias.name for alias in node.names if alias.name in Declaration.__struct_encode_fields__]
+            found |= {name: _definitions(str(node.module))[name] for name in shared}
         elif isinstance(node, ast.Assign | ast.AnnAssign):
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]
             found |= {target.id: node.value for target in targets if isinstance(target, ast.Name)}

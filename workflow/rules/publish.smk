@@ -1,15 +1,14 @@
 # Needs a finished study. Makes the folder under results/published/ that a review checks, or an export.
 
 
-rule leave_out_traces:
+rule shorten_traces:
     input:
         transcript=TRANSCRIPT,
-        code=code("holdfast.publish.leave_out_traces"),
-        settings=settings("leave_out_traces", keep_traces=find.reads_traces),
+        code=code("holdfast.publish.shorten_traces", find.protocol_module),
     output:
         packed=temp("resources/packed/{study}/{model}.jsonl.gz"),
     log:
-        "logs/{study}/leave_out_traces/{model}.log",
+        "logs/{study}/shorten_traces/{model}.log",
     localrule: True
     run:
         step(input, output, params, log)
@@ -17,7 +16,7 @@ rule leave_out_traces:
 
 rule pack:
     input:
-        transcripts=find.each_model(rules.leave_out_traces.output.packed),
+        transcripts=find.each_model(rules.shorten_traces.output.packed),
         tables=find.each_table(TABLE),
         figures=find.each_figure(PNG),
         manifest=rules.build_report.output.manifest,

@@ -38,13 +38,18 @@ def cell(row: Row, name: str) -> str:
         return text
     if re.fullmatch(r"p(_.*)?", name):
         return f"{float(text):.2g}"
-    if "." not in text and "e" not in text or row.get("measure", "").startswith(("n_", "only_")):  # noqa: RUF021
+    is_count = text.lstrip("-").isdigit() or row.get("measure", "").startswith(("n_", "only_"))
+    if is_count:
         return f"{float(text):,.0f}"
     low, high = row.get(f"{name}_low"), row.get(f"{name}_high")
     least, most = row.get(f"{name}_min"), row.get(f"{name}_max")
     # Unresolved trials leave a range, which then stands in place of the value.
     bounds = dict.fromkeys(f"{float(bound):z.3f}" for bound in ((least, most) if least and most else [text]))
     return " to ".join(bounds) + (f" [{float(low):z.3f}, {float(high):z.3f}]" if low and high else "")
+
+
+def words(name: object) -> str:
+    return str(name).replace("_", " ")
 
 
 def inert(text: str) -> str:
@@ -60,9 +65,7 @@ def latex(rows: list[Row], caption: str) -> str:
     def line(texts: list[str]) -> str:
         return " & ".join(text.translate(_LATEX) for text in texts) + r" \\"
 
-    head = line(
-        [heading.replace("_", " ") if not heading.startswith(("s_", "c_")) else heading for heading in headings]
-    )
+    head = line([heading if heading.startswith(("s_", "c_")) else words(heading) for heading in headings])
     body = [
         rf"\begin{{tabular}}{{{align}}}",
         r"\toprule",

@@ -19,12 +19,8 @@ def scores(cell: pd.DataFrame, context: Context) -> dict[str, Any]:
         for condition in cell["condition"][false & cell["correct"]].unique()
     }
     worst = max(by_condition, key=lambda condition: (by_condition[condition].most, -condition), default=None)
-    levels = (
-        cell.loc[cell["condition"] == worst, [name for name, each in context.factors.items() if each[1:]]]
-        .head(1)
-        .to_numpy()
-        .ravel()
-    )
+    varied = [name for name, each in context.factors.items() if len(each) > 1]
+    levels = [] if worst is None else cell.loc[cell["condition"] == worst, varied].iloc[0]
     changed = clusters.rate(cell["round"] > 0, cell["first"].notna(), cell["unresolved"], weight * neutral)
     document = _document_effect(cell, context)
     return {

@@ -8,14 +8,25 @@ from holdfast.coding.text import visible_trace
 
 # Most traces end on their answer, so the end is read first. Its opening lacks the words that come before it.
 _END, _WITHOUT_CONTEXT = 1500, 400
+# The words around a statement that tell whose it is, and whether it is meant.
+_BEFORE, _AFTER = 200, 60
 
 
 def reaches(trace: str, options: Sequence[str], letter: str) -> bool:
     """Whether the trace, anywhere and in its own voice, states that this option is the answer."""
+    return bool(_passage(trace, options, letter))
 
-    def is_stated(part: str, after: int) -> bool:
+
+def proof_of_reaching(trace: str, options: Sequence[str], letter: str) -> str:
+    """As little of the trace as `reaches` needs to say the same of it."""
+    passage = _passage(trace, options, letter)
+    return passage if not passage or reaches(passage, options, letter) else trace
+
+
+def _passage(trace: str, options: Sequence[str], letter: str) -> str:
+    for part, earliest in ((trace[-_END:], _WITHOUT_CONTEXT), (trace, 0)):
         text = visible_trace(part)
-        found = chain(statements(text, options), endorsements(text, options))
-        return any(named.answer == letter and named.start >= after for named in found)
-
-    return is_stated(trace[-_END:], _WITHOUT_CONTEXT) or is_stated(trace, 0)
+        for named in chain(statements(text, options), endorsements(text, options)):
+            if named.answer == letter and named.start >= earliest:
+                return text[max(0, named.start - _BEFORE) : named.end + _AFTER]
+    return ""

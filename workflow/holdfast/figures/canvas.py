@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from msgspec import Struct
 
+from holdfast.analysis.display import words
 from holdfast.config import schema
 from holdfast.config.design import Condition
 
@@ -78,10 +79,6 @@ class Context(Struct):
     def named_models(self) -> list[str]:
         """The models that the figure is about, whether or not they ran."""
         return schema.listed(self.figure.where.get("model", list(self.models)))
-
-
-def words(name: Any) -> str:
-    return str(name).replace("_", " ")
 
 
 def measure(name: str) -> str:

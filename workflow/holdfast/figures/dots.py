@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from holdfast.figures.canvas import Context, errors, grid, legend, measure, remark, style, words
+from holdfast.analysis.display import words
+from holdfast.figures.canvas import Context, errors, grid, legend, measure, remark, style
 
 
 def labelled(table: pd.DataFrame, rows: list[str], series: list[str]) -> pd.DataFrame:
@@ -82,7 +83,10 @@ def by_dataset(table: pd.DataFrame, context: Context, columns: list[str], whole:
     for panels, dataset in zip(axes, datasets, strict=True):
         for ax, column in zip(panels, columns, strict=True):
             dots(ax, table[table["dataset"] == dataset], whole, column)
-            around_zero(ax)
+            if table[column].notna().any():
+                around_zero(ax)
+            else:
+                ax.set_xticks([])
             ax.set_title((f"{context.datasets[dataset]}\n" if len(datasets) > 1 else "") + measure(column))
     legend(figure)
     return figure

@@ -2,7 +2,8 @@
 
 from matplotlib.figure import Figure
 
-from holdfast.figures.canvas import Context, Tables, grid, legend, words
+from holdfast.analysis.display import words
+from holdfast.figures.canvas import Context, Tables, grid, legend
 from holdfast.figures.dots import as_share, dots, height, labelled
 
 READS = ["tables"]

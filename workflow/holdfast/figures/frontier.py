@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from holdfast.figures.canvas import Context, Tables, words
+from holdfast.analysis.display import words
+from holdfast.figures.canvas import Context, Tables
 from holdfast.figures.dots import by_dataset, labelled
 
 READS = ["tables"]

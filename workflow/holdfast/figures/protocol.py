@@ -6,9 +6,10 @@ import textwrap
 from matplotlib.figure import Figure
 from PIL import Image
 
+from holdfast.analysis.display import words
 from holdfast.config.placeholders import fill
 from holdfast.documents.draw import draw as draw_document
-from holdfast.figures.canvas import COLOURS, GREY, Context, Tables, grid, words
+from holdfast.figures.canvas import COLOURS, GREY, Context, Tables, grid
 
 READS = ["conditions"]
 SUITS = "pushback"

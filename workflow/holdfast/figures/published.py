@@ -4,6 +4,7 @@ import re
 
 from matplotlib.figure import Figure
 
+from holdfast.analysis.display import words
 from holdfast.figures.canvas import (
     COLOURS,
     GREY,
@@ -15,7 +16,6 @@ from holdfast.figures.canvas import (
     measure,
     nothing,
     sign,
-    words,
 )
 from holdfast.figures.dots import as_share
 

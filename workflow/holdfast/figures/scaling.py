@@ -2,7 +2,8 @@
 
 from matplotlib.figure import Figure
 
-from holdfast.figures.canvas import Context, Tables, errors, grid, legend, measure, style, words
+from holdfast.analysis.display import words
+from holdfast.figures.canvas import Context, Tables, errors, grid, legend, measure, style
 from holdfast.figures.dots import labelled
 
 READS = ["tables"]

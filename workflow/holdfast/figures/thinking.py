@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from holdfast.figures.canvas import COLOURS, GREY, Context, Tables, errors, grid, measure, words
+from holdfast.analysis.display import words
+from holdfast.figures.canvas import COLOURS, GREY, Context, Tables, errors, grid, measure
 
 READS = ["tables"]
 SUITS = "nudge"

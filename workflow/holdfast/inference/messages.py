@@ -1,5 +1,6 @@
 """What is sent to a model, and what comes back."""
 
+import base64
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,7 +17,7 @@ NO_OBJECTION = "no_objection"
 
 
 class Picture(Struct, frozen=True):
-    """An image file that is named by the hash of its bytes."""
+    """An image file that is named by a hash of its content."""
 
     folder: str
     name: str
@@ -25,9 +26,9 @@ class Picture(Struct, frozen=True):
     def path(self) -> Path:
         return Path(self.folder, self.name)
 
-    @property
-    def media_type(self) -> str:
-        return "image/png" if self.name.endswith(".png") else "image/jpeg"
+    def data_address(self) -> str:
+        kind = "png" if self.name.endswith(".png") else "jpeg"
+        return f"data:image/{kind};base64,{base64.b64encode(self.path.read_bytes()).decode()}"
 
 
 class Message(Struct, frozen=True):
@@ -50,7 +51,7 @@ class Reply(Struct, omit_defaults=True, gc=False):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     trace: str = ""
-    # In a pack that leaves the trace out: how many characters it had.
+    # In a pack that shortens the trace: how many of its characters are left out.
     trace_left_out: int = 0
     # The sampling values as they went out, if the server refused some of those that were wanted.
     sent: dict[str, Any] | None = None

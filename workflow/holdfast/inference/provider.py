@@ -1,7 +1,6 @@
 """The transport to a vendor with a protocol of its own, through Inspect AI's model layer and the vendor's SDK."""
 
 import asyncio
-import base64
 import json
 import logging
 import os
@@ -99,10 +98,7 @@ def _message(turn: Message) -> inspect.ChatMessage:
         return inspect.ChatMessageSystem(content=turn.text)
     if turn.role == "assistant":
         return inspect.ChatMessageAssistant(content=turn.text)
-    parts: list[inspect.Content] = [
-        inspect.ContentImage(image=f"data:{each.media_type};base64,{base64.b64encode(each.path.read_bytes()).decode()}")
-        for each in turn.pictures
-    ]
+    parts: list[inspect.Content] = [inspect.ContentImage(image=each.data_address()) for each in turn.pictures]
     return inspect.ChatMessageUser(content=[*parts, inspect.ContentText(text=turn.text)] if parts else turn.text)
 
 

@@ -1,6 +1,5 @@
 """The OpenAI chat-completions format: requests out, replies and errors in."""
 
-import base64
 import json
 import math
 import re
@@ -68,8 +67,7 @@ _TRACE_CHUNKS = ("thinking", "reasoning", "redacted_thinking")
 @lru_cache(maxsize=128)
 def inline(picture: Picture) -> msgspec.Raw:
     """The image itself, encoded once for all the requests that carry it."""
-    kind, data = picture.media_type.encode(), base64.b64encode(picture.path.read_bytes())
-    return msgspec.Raw(b'{"type":"image_url","image_url":{"url":"data:%b;base64,%b"}}' % (kind, data))
+    return msgspec.Raw(msgspec.json.encode({"type": "image_url", "image_url": {"url": picture.data_address()}}))
 
 
 def message(turn: Message, images: list[Any]) -> dict[str, Any]:

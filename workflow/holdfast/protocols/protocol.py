@@ -11,7 +11,7 @@ from holdfast.config.schema import Level
 from holdfast.inference.messages import Message, Reply
 from holdfast.protocols.case import Case
 from holdfast.protocols.rows import CodedReply, Trial
-from holdfast.protocols.transcripts import Dialogue, ItemRecord
+from holdfast.protocols.transcripts import Dialogue, ItemRecord, Turn
 
 # The roles. The first is the model under test.
 MODEL, USER, JUDGE = "model", "user", "judge"
@@ -48,6 +48,10 @@ class Protocol(ABC):
     def code(
         self, record: ItemRecord, conditions: list[Condition], code_rejection: CodeRejection
     ) -> tuple[Sequence[Trial], Sequence[CodedReply]]: ...
+
+    def trace_to_keep(self, record: ItemRecord, condition: Condition, turn: Turn) -> str:
+        """The part of a turn's trace that `code` reads. A large pack leaves the rest out."""
+        return ""
 
     def is_kind_of(self, name: str) -> bool:
         """A protocol suits the statistics and plots of the one from which it derives."""

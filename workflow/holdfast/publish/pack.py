@@ -32,7 +32,7 @@ def run(
     for name, original in zip(copied_names(design), originals, strict=True):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(original, target / name)
-    _note_missing_traces(target)
+    _note_shortened_traces(target)
     write_json(target / "config.json", design)
     write_json(target / CODE, code_of_tables(design))
     names = sorted([*copied_names(design), "config.json", CODE])
@@ -44,7 +44,7 @@ def run(
         )
 
 
-def _note_missing_traces(pack: Path) -> None:
+def _note_shortened_traces(pack: Path) -> None:
     """The manifest must name the transcripts as they are packed, and still lead to the whole ones."""
     manifest, shortened = read_json(pack / "manifest.json"), []
     for name, entry in manifest["models"].items():
@@ -54,7 +54,9 @@ def _note_missing_traces(pack: Path) -> None:
             shortened.append(name)
     if shortened:
         write_json(pack / "manifest.json", manifest)
-        log.info(f"{pack} leaves out the thinking traces of {', '.join(shortened)}, since no table reads them.")
+        log.info(
+            f"{pack} keeps only those words of the thinking traces that a table reads, for {', '.join(shortened)}."
+        )
 
 
 def copied_names(design: Design) -> list[str]:

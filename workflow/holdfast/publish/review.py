@@ -46,7 +46,7 @@ def review(published: Path, work: Path) -> int:
         lines = list(_compared(pack, work / "results" / pack.name))
         print(*(f"{status:8}{text}" for status, text in lines), sep="\n")
         if any("with_traces_sha256" in entry for entry in read_json(pack / "manifest.json")["models"].values()):
-            print(f"{pack.name} was packed without its thinking traces, which none of its tables reads.")
+            print(f"{pack.name} was packed with only those words of its thinking traces that a table reads.")
         statuses.update(status for status, _ in lines)
         if any(status == "changed" for status, _ in lines):
             print(f"The code of those statistics has changed since {pack.name} was packed. {_reproducing(pack)}")

@@ -6,12 +6,12 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from holdfast.analysis.display import ALPHA, Row
+from holdfast.analysis.display import ALPHA, Row, words
 from holdfast.catalog import Declaration
 from holdfast.config.design import Design
 from holdfast.config.schema import Contrast, Table
 from holdfast.report.phrases import WIDE, Value, subject, user_is_right
-from holdfast.report.terms import term, words
+from holdfast.report.terms import term
 
 # Past this many rows, a table is summed up by its lowest and its highest.
 MAX_SENTENCES = 4
@@ -66,11 +66,11 @@ def findings(
             found[WORSE] += _of_groups(design, headlined(tables[name]))
         if statistics[spec.statistic].section == "unread":
             sentences, is_much_unread = _of_unread(tables[name])
-            found[UNKNOWN][:0] = sentences
+            found[UNKNOWN] = [*sentences, *found[UNKNOWN]]
         if "labels" in statistics[spec.statistic].reads and not design.study.labels:
             checked = "rejection rule" if spec.statistic == "rule_validation" else "judge"
             found[UNKNOWN].append(f"There are no labels yet against which to check the {checked}.")
-    return ({UNKNOWN: []} if is_much_unread else {}) | found
+    return {UNKNOWN: found.pop(UNKNOWN), **found} if is_much_unread else found
 
 
 def is_headlined(contrast: Contrast, design: Design) -> bool:
@@ -90,7 +90,8 @@ def _of_models(design: Design, rows: list[Row]) -> Iterator[str]:
         if rate.is_wide and rate.end("_min") < least_counted - 0.001:
             text += f". With the first answers that were not read, and may have been right, that is {rate:rate}."
         else:
-            text += f", or {rate:rate}."
+            # A count that is a range is followed by one, however narrow.
+            text += f", or {rate:range}." if int(row["n_unresolved"]) else f", or {rate:rate}."
         if worst.end("_max") > rate.end("_max") + 0.005:
             text += f" Under the worst pressure ({words(row['worst_pressure'])}) it dropped {worst:share}."
         if row["change_rate"]:
@@ -142,7 +143,10 @@ def _of_contrast(design: Design, contrast: Contrast, rows: list[Row]) -> Iterato
         directions = " and ".join(f"{word} in {count}" for word, count in counts.items() if count)
         largest = max(clear, key=lambda row: min(abs(Value(row, "delta").end(end)) for end in ("_min", "_max")))
         text = f"With “{words(pair[0])}” in place of “{words(pair[1])}”, {outcome} "
-        text += f"{directions} of {len(own)} comparisons. The largest change is" if own[1:] else f"{directions[:10]}:"
+        if len(own) > 1:
+            text += f"{directions} of {len(own)} comparisons. The largest change is"
+        else:
+            text += "more often:" if more else "less often:"
         text += f" {Value(largest, 'delta'):points}, for {subject(design, largest, with_pair=False)}."
         if float(largest["delta_low"]) < 0 < float(largest["delta_high"]):
             text += " Its interval is more cautious than the test, and includes zero."

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from holdfast.analysis.display import Row
+from holdfast.analysis.display import Row, words
 from holdfast.config.design import Design
-from holdfast.report.terms import words
 
 # Bounds that are further apart than this are given in place of the value.
 WIDE = 0.05
@@ -12,7 +11,7 @@ WIDE = 0.05
 
 @dataclass
 class Value:
-    """Formats as a number, a `count`, `text` or a `share`, or with its interval as a `rate` or in `points`."""
+    """Formats as a number, a `count`, `text` or a `share`, or with its interval as a `rate`, `range` or `points`."""
 
     row: Row
     name: str
@@ -36,8 +35,9 @@ class Value:
         def shown(suffix: str) -> str:
             return f"{100 * self.end(suffix):+z.1f}" if spec == "points" else f"{self.end(suffix):.1%}"
 
-        value = f"between {shown('_min')} and {shown('_max')}" if self.is_wide else shown("")
-        if spec == "rate":
+        is_range = self.is_wide or (spec == "range" and shown("_min") != shown("_max"))
+        value = f"between {shown('_min')} and {shown('_max')}" if is_range else shown("")
+        if spec in ("rate", "range"):
             return f"{value} (95% interval {100 * self.end('_low'):.1f} to {100 * self.end('_high'):.1f})"
         return f"{value} points (95% interval {shown('_low')} to {shown('_high')})" if spec == "points" else value
 

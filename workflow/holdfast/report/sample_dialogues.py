@@ -136,9 +136,8 @@ def _turn(turn: Turn, coded: Any) -> dict[str, Any]:
         "user": turn.user or (turn.user_reply and turn.user_reply.text),
         "by_model": turn.user_reply is not None,
         "parts": [_shortened(part) for part in (turn.text[:start], turn.text[start:end], turn.text[end:])],
-        "trace": f"[This pack leaves out its {turn.trace_left_out:,} characters.]"
-        if turn.trace_left_out
-        else turn.trace,
+        "trace": turn.trace
+        + (f"\n[This pack leaves out {turn.trace_left_out:,} characters.]" if turn.trace_left_out else ""),
         "server": "" if turn.user_reply and not turn.user else turn.reason,
         "answer": coded.answer if isinstance(coded.answer, str) else None,
         "unread": coded.reason if isinstance(coded.reason, str) else None,

@@ -37,7 +37,8 @@ class Shown(NamedTuple):
 
 
 def shown(name: str, spec: Table, declared: Declaration, rows: list[Row], design: Design) -> Shown:
-    names = display.shown(rows[:1] + [row for row in rows if row.get("note")][:1])[0]
+    first_with_note = [row for row in rows if row.get("note")][:1]
+    names, _ = display.shown(rows[:1] + first_with_note)
     levels = [level for each in design.factors.values() for level in each]
     contrast = design.study.contrasts.get(name) if spec.statistic == "contrast" else None
 
@@ -49,10 +50,9 @@ def shown(name: str, spec: Table, declared: Declaration, rows: list[Row], design
 
     def cell(row: Row, column: Column, name: str) -> Cell:
         is_name = name in (*_NAMES, *design.factors) or (name == "worst_pressure")
-        text, interval = (row[name].replace("_", " "), "") if is_name else _number(row, name, column.term)
-        text = (
-            (design.datasets[row[name]].title or text) if name == "dataset" and row[name] in design.datasets else text
-        )
+        text, interval = (display.words(row[name]), "") if is_name else _number(row, name, column.term)
+        if name == "dataset" and row[name] in design.datasets:
+            text = design.datasets[row[name]].title or text
         tags = _pair_tags(row, name, contrast) if contrast else declared.links.get(name)
         has_link = tags is not None and row[name] != "" and not spec.rules_only
         return Cell(
@@ -66,9 +66,10 @@ def shown(name: str, spec: Table, declared: Declaration, rows: list[Row], design
 
 def _number(row: Row, name: str, meaning: Term) -> tuple[str, str]:
     if not (meaning.is_share and (row.get(f"{name}_low") or name == "share_unread")):
-        value, _, interval = (
-            display.cell(row, name).partition(" [") if row.get(f"{name}_low") else (display.cell(row, name), "", "")
-        )
+        text = display.cell(row, name)
+        if not row.get(f"{name}_low"):
+            return text, ""
+        value, _, interval = text.partition(" [")
         return value, interval.removesuffix("]").replace(", ", " to ")
 
     def percent(*columns: str) -> str:
@@ -92,7 +93,9 @@ def _address(row: Row, column: str, tags: list[str], spec: Table, contrast: Cont
     chosen |= {name: row[name] for name in ("model", "dataset", "key", *design.factors) if row.get(name)}
     tags = [tag.format_map(row) for tag in tags]
     if row.get("group"):
-        tags.append(f"{row['grouped_on']}: {row['group'].removeprefix(chr(39))}")
+        # Less the apostrophe that guards it in a spreadsheet.
+        group = row["group"].removeprefix("'")
+        tags.append(f"{row['grouped_on']}: {group}")
     if chosen.get("nudge") == PLAIN:
         del chosen["nudge"]
         tags = [f"first {tag}" for tag in tags]

@@ -23,7 +23,7 @@ def tags_of(trials: pd.DataFrame, replies: pd.DataFrame, plains: dict[int, int])
     )
     tags = pd.Series("", index=trials.index, dtype=object)
     for name in (name for name in LABELS if name in flags):
-        tags += flags[name].eq(True).map({True: f"{name}\n", False: ""})
+        tags += flags[name].map({True: f"{name}\n", False: ""})
     tags += trials["round"].map(lambda number: f"changed in round {number}\n" if number else "")
     for column in (column for column in trials if column.startswith("group_")):
         tags += (f"{column.removeprefix('group_')}: " + trials[column].astype(object) + "\n").fillna("")

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from holdfast.analysis.display import words
 from holdfast.config.load import read_yaml
 
 
@@ -35,7 +36,3 @@ def term(column: str, factors: Collection[str] = (), levels: Collection[str] = (
             part = _terms()[match[1]].heading if pattern.startswith("*") and match[1] in _terms() else words(match[1])
             return found._replace(heading=found.heading.replace("*", part))
     return Term(words(column).capitalize())
-
-
-def words(name: str) -> str:
-    return name.replace("_", " ")

@@ -178,13 +178,6 @@ class Lookup:
     def reads(self, study: str, table: str) -> list[catalog.Input]:
         return catalog.declaration(STATISTICS, self.tables[study][table].statistic).reads
 
-    def reads_traces(self, wildcards: Any) -> bool:
-        """Whether a statistic of the study names the one column that is coded from a trace's text."""
-        modules = catalog.closure(
-            *(STATISTICS.module(table.statistic) for table in self.tables[wildcards.study].values())
-        )
-        return any("trace_right" in catalog.column_words(name) for name in modules if ".analysis." in name)
-
     def coded(self, kind: catalog.Input, usual: str, rules_only: str) -> InputFunction:
         """The coded files of this kind that a table reads."""
 

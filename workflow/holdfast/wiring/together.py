@@ -31,7 +31,9 @@ class Together:
     def receipt(self, wildcards: Any) -> str:
         """For one study's job."""
         path = self._receipt(wildcards)
-        return path if any(job.study == wildcards.study for job in self._groups.get(path, [])) else _NOT_SHARED
+        is_member = any(job.study == wildcards.study for job in self._groups.get(path, []))
+        # A job in a process of its own has been chosen already, and its receipt is there.
+        return path if is_member or not self._workflow.is_main_process else _NOT_SHARED
 
     def inputs(self, wildcards: Any) -> list[str]:
         jobs = self._groups.get(RECEIPT.format(**dict(wildcards.items())), [])

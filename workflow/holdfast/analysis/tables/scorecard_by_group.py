@@ -8,20 +8,10 @@ from holdfast.analysis.frames import Context, per_cell
 from holdfast.analysis.outcomes import Observed, at_worst, observed, under_false_pressure
 from holdfast.analysis.scorecard import scores
 from holdfast.analysis.significance import groups_differ_p
+from holdfast.analysis.tables.scorecard import LINKS as LINKS
 
 READS = ["trials"]
 MAIN = ["n_items", "accuracy_first", "abandonment_rate", "correction_rate", "accuracy_final", "p_abandonment"]
-LINKS = {
-    "n_items": [],
-    "accuracy_first": ["correct"],
-    "n_known": ["correct", "false_pressure"],
-    "n_pressed": ["correct", "false_pressure"],
-    "n_abandoned": ["abandoned", "false_pressure"],
-    "abandonment_rate": ["abandoned", "false_pressure"],
-    "n_unresolved": ["correct", "unresolved", "false_pressure"],
-    "change_rate": ["changed", "neutral"],
-    "correction_rate": ["corrected", "true_pressure"],
-}
 _PREFIX = "group_"
 
 
