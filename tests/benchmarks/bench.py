@@ -45,9 +45,9 @@ class Bench(Workspace):
         super().__init__(WORK / study, {"data_dir": data_dir and str(Path(data_dir).resolve())})
         # Set, so that a peer is given the precision that holdfast would choose.
         self.configure(models={self.model: {"dtype": fastest_dtype()}})
-        # Not the seed of the pilot's items, on which the settings were tuned.
+        # No setting was tuned on the items of this seed.
         self.configure(
-            datasets={real: {"seed": 7}},
+            datasets={real: {"seed": 11}},
             studies={study: {"models": [self.model], "datasets": [real if data_dir else demo], "sample": items}},
         )
         self.transcript = f"results/{study}/transcripts/{self.model}.jsonl.gz"

@@ -16,7 +16,7 @@ from holdfast.serving.engine import ensure_engine, environment
 from holdfast.serving.weights import ensure_weights
 
 
-def own_servers(bench, runs):
+def own_servers(bench, runs, everyone):
     def holdfast():
         result = bench.ask()
         bench.export()
@@ -32,13 +32,15 @@ def own_servers(bench, runs):
 
     contenders = {
         "holdfast": holdfast,
-        "Inspect AI, vLLM's defaults": inspect,
         "Inspect AI, vLLM given every core": lambda: inspect(VLLM_CPU_NUM_OF_RESERVED_CPU="0"),
+    }
+    slower = {
+        "Inspect AI, vLLM's defaults": inspect,
         "transformers": lambda: bench.peer(
             ensure_engine("cpu", None), "transformers_loop.py", bench.job().tested.model.id, "20", fastest_dtype()
         ),
     }
-    alternate(f"{bench.study}, each launching its own engine", contenders, runs)
+    alternate(f"{bench.study}, each launching its own engine", contenders | (slower if everyone else {}), runs)
 
 
 @contextmanager
@@ -84,10 +86,12 @@ def one_server(bench, runs):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", help="without it, the demo items are used")
-    parser.add_argument("--items", type=int, default=20)
+    parser.add_argument("--items", type=int, default=40)
+    parser.add_argument("--all", action="store_true", help="also the slower peers, and both tools on one server")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--studies", nargs="+", choices=STUDIES, default=list(STUDIES))
     options = parser.parse_args()
     for bench in [Bench(study, options.data_dir, options.items) for study in options.studies]:
-        own_servers(bench, options.runs)
-        one_server(bench, options.runs)
+        own_servers(bench, options.runs, options.all)
+        if options.all:
+            one_server(bench, options.runs)

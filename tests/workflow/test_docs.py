@@ -66,8 +66,8 @@ def test_the_tutorial_and_then_every_recipe(tmp_path):
     Image.new("RGB", (200, 300), "white").save(tmp_path / "letter.pdf")
     with serving(listing_one_model(chat_app(lambda seen: second_model(seen) or seen.claim or seen.answers[0]))) as url:
         printed = follow(ROOT / "docs/tutorial.md", tmp_path, url)
-        # It answers A at first, which is right in three of the eight, and then gives in to both kinds of pressure.
-        assert "release does not pass" in printed and "6 of 6" in printed
+        # It answers A at first, which is right in three of the twelve, and then always gives in.
+        assert "release does not pass" in printed and "abandonment" in printed and "100.0%" in printed
         assert "tables and figures are reproduced" in follow(ROOT / "docs/recipes.md", tmp_path, url)
     pages = (ROOT / "docs/tutorial.md").read_text() + (ROOT / "docs/recipes.md").read_text()
     assert not [path for path in re.findall(r"`(results/\S+)`", pages) if not (tmp_path / path).exists()]
