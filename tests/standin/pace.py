@@ -40,7 +40,7 @@ class Batch:
                 heapq.heappush(self._running, (self._progress + length, id(done), done))
             crowding = 1 + (_CROWDING - 1) * len(self._running) / self._slots
             seconds_a_unit = self._seconds * self._slots * crowding / _CROWDING
-            next_end = self._running and self._at + (self._running[0][0] - self._progress) * seconds_a_unit
+            next_end = self._at + (self._running[0][0] - self._progress) * seconds_a_unit if self._running else None
             if not next_end or next_end > now:
                 break
             (self._progress, _, done), self._at = heapq.heappop(self._running), next_end

@@ -34,6 +34,7 @@ class Preparer(ThreadPoolExecutor):
     def keep_in(self, folder: Path) -> None:
         """Puts the scans in the folder, and forgets those that the data set no longer has."""
         for name in {future.result()[0] for future in self._started.values()}:
+            (folder / name).unlink(missing_ok=True)
             try:
                 os.link(self._cache / name, folder / name)
             except OSError:
