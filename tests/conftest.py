@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -14,6 +16,11 @@ def hub():
     hub = Hub()
     with serving(hub.app) as hub.url:
         yield hub
+
+
+def pytest_collection_finish():
+    # statsmodels collects garbage in each Holm correction, which would go through all that the tests import.
+    gc.freeze()
 
 
 def pytest_sessionfinish(session):

@@ -115,6 +115,9 @@ def test_a_download_is_retried(tmp_path, hub):
     assert hub.downloads == ["m"] and not hub.failures
 
 
+SOON = ("--slurm-init-seconds-before-status-checks", "1")
+
+
 def test_slurm_gets_one_node_and_memory_by_gpu_count(tmp_path, hub):
     work = node(tmp_path, hub, gpus=0, m={"disk_gb": 470})
     (tmp_path / "resources").mkdir()
@@ -123,7 +126,7 @@ def test_slurm_gets_one_node_and_memory_by_gpu_count(tmp_path, hub):
     work.with_gpus(0).program("sbatch", f'echo "$@" >> {tmp_path}/submitted; exit 1')
     for name in ("sacct", "sacctmgr", "scontrol", "sinfo", "squeue"):
         work.program(name, "")
-    work.run(*TARGET, "--profile", work.root / "profiles/slurm", succeeds=False)
+    work.run(*TARGET, "--profile", work.root / "profiles/slurm", *SOON, succeeds=False)
     submitted = (tmp_path / "submitted").read_text()
     assert all(flag in submitted for flag in ("--nodes=1", "--gpus=h200:8", "--mem 1024000"))
 

@@ -93,7 +93,7 @@ def test_on_a_cluster_the_shared_job_alone_is_submitted_and_runs_in_a_process_of
         "sbatch",
         f'echo "$@" >> {submitted}; {run_it}; echo 1',
     )
-    work.program("sacct", "echo '1|COMPLETED'")
+    work.program("sacct", """case "$*" in *State*) echo '1|COMPLETED';; esac""")
     work.program("srun", 'while [ "${1#-}" != "$1" ]; do shift; done; exec "$@"')
     for name in ("sacctmgr", "scontrol", "sinfo", "squeue"):
         work.program(name, "")

@@ -24,7 +24,8 @@ DOWNLOADS_AT_ONCE = 3
 
 
 def set_up(user: dict[str, Any], workflow: Any) -> tuple[Lookup, Schedule, Together]:
-    if workflow.is_main_process:
+    # A whole study needs every library. A dry run needs none, and a single file perhaps few.
+    if workflow.is_main_process and not any(word.startswith(("-n", "--dry", "results/")) for word in sys.argv):
         launcher.connect(ahead=True)
     # Snakemake's own objects stay to the end, and the collector need not go through them again and again.
     gc.freeze()
