@@ -87,6 +87,7 @@ models:
     family: OpenAI
     size: 117
     disk_gb: 65
+    shards: 4
     context: 40960
     thinking: true
     parser: openai_gptoss

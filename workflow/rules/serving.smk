@@ -76,7 +76,7 @@ rule retrieve_weights:
     localrule: True
     threads: 0
     resources:
-        downloads=1,
+        downloads=schedule.download_slots,
     params:
         store=STORE,
     run:

@@ -22,6 +22,10 @@ class Invocation:
         return limit.value if limit else None
 
     @property
+    def download_limit(self) -> int:
+        return self._workflow.global_resources["downloads"].value
+
+    @property
     def on_cluster(self) -> bool:
         """Whether jobs go to other machines than this one."""
         workflow = self._workflow

@@ -17,6 +17,7 @@ ALL_CORES = 4096
 FIRST = 10**9
 _PRIORITY_PER_GPU = 10**6
 _GPUS_OF_A_CLUSTER_NODE = 8
+_LARGE_GB = 100
 _MEMORY_MB = 128_000
 
 
@@ -94,6 +95,11 @@ class Schedule:
             return 0
         default = re.search(r"\bmem_mb=(\d+)(?: |$)", " ".join(self.invocation.default_resources))
         return (int(default[1]) if default else _MEMORY_MB) * max(1, self.gpus(wildcards))
+
+    def download_slots(self, wildcards: Any) -> int:
+        """A large model has the line to itself. Otherwise the GPUs would wait for the next two as well."""
+        is_large = (sizes.weights_gb(self.lookup.model(wildcards)) or 0) > _LARGE_GB
+        return self.invocation.download_limit if is_large else 1
 
     def priority_of_job(self, wildcards: Any) -> int:
         return self.priority(self.lookup.model(wildcards))
