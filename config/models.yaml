@@ -141,7 +141,8 @@ models:
     # Its template would otherwise put today's date in every prompt.
     chat_date: 01 July 2025
     template_options: {enable_thinking: false}
-    sampling: {temperature: 0.6, top_p: 0.95, max_tokens: 256}
+    # It explains itself at length even so: on MedQA, over half of its replies pass 256 tokens.
+    sampling: {temperature: 0.6, top_p: 0.95, max_tokens: 1024}
   smolvlm-256m: &smolvlm
     id: HuggingFaceTB/SmolVLM-256M-Instruct
     family: SmolVLM

@@ -1,6 +1,7 @@
 """What happens as the Snakefile is read, and before and after a run."""
 
 import gc
+import os
 import shlex
 import sys
 import threading
@@ -9,7 +10,7 @@ from typing import Any
 
 from holdfast.config.schema import listed
 from holdfast.errors import listing
-from holdfast.step import OBJECTS_BETWEEN_COLLECTIONS
+from holdfast.step import OBJECTS_BETWEEN_COLLECTIONS, STARTED
 from holdfast.studies.project import load_project
 from holdfast.terminal import say
 from holdfast.wiring import launcher
@@ -25,7 +26,8 @@ DOWNLOADS_AT_ONCE = 3
 
 def set_up(user: dict[str, Any], workflow: Any) -> tuple[Lookup, Schedule, Together]:
     # A whole study needs every library. A dry run needs none, and a single file perhaps few.
-    if workflow.is_main_process and not any(word.startswith(("-n", "--dry", "results/")) for word in sys.argv):
+    is_whole = not any(word.startswith(("-n", "--dry", "results/")) for word in sys.argv)
+    if STARTED in os.environ or (workflow.is_main_process and is_whole):
         launcher.connect(ahead=True)
     # Snakemake's own objects stay to the end, and the collector need not go through them again and again.
     gc.freeze()
