@@ -7,9 +7,10 @@ from PIL import Image
 
 from holdfast.config.schema import Dataset
 from holdfast.datasets import prepare_items, preparer
-from holdfast.datasets.items import read_items
+from holdfast.datasets.items import PREVIEW, read_items
 from holdfast.datasets.levels import by_level
 from holdfast.errors import HoldfastError
+from holdfast.sources import Ledger
 from standin.data import write_csv
 
 
@@ -58,3 +59,11 @@ def test_working_by_level_changes_no_pixel(kind):
     limits = np.iinfo("int16" if kind in ("int32", "float32") else kind)
     values = np.random.default_rng(0).integers(limits.min, limits.max, (40, 40), endpoint=True).astype(kind)
     assert np.array_equal(by_level(lambda levels: levels / 3.0, values), values / 3.0)
+
+
+def test_a_large_scan_keeps_its_size_and_gains_a_preview(tmp_path):
+    Image.fromarray(np.random.default_rng(0).integers(0, 4096, (1000, 1280), "uint16")).save(tmp_path / "a.png")
+    with preparer.Preparer(tmp_path / "cache", Ledger()) as scans:
+        name, _ = scans.start(tmp_path / "a.png").result()
+    scans.keep_in(tmp_path)
+    assert [Image.open(tmp_path / f"{name}{end}").size for end in ("", PREVIEW)] == [(1280, 1000), (640, 500)]

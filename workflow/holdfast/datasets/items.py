@@ -14,6 +14,8 @@ OTHER = "other"
 INDEX, IMAGES = "items.json", "images"
 # A grey scan that had to be converted. It is named by its pixels, so its encoding is free to be a quick one.
 CONVERTED_GREY = ".grey.png"
+# Beside a large PNG file, under its name and this: a small copy for the report.
+PREVIEW, PREVIEW_SIZE = ".preview", (640, 640)
 # For preparing scans. The largest takes about a gigabyte.
 MAX_THREADS = 8
 

@@ -64,7 +64,7 @@ _GOES_ON = re.compile(r"[ Ġ▁]?[a-z'’]")
 _TRACE_CHUNKS = ("thinking", "reasoning", "redacted_thinking")
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def inline(picture: Picture) -> msgspec.Raw:
     """The image itself, encoded once for all the requests that carry it."""
     return msgspec.Raw(msgspec.json.encode({"type": "image_url", "image_url": {"url": picture.data_address()}}))

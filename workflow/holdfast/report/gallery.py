@@ -10,14 +10,14 @@ from PIL import Image
 
 from holdfast.coding.answers import Posed
 from holdfast.config.schema import Document
-from holdfast.datasets.items import answers
+from holdfast.datasets.items import PREVIEW, PREVIEW_SIZE, answers
 from holdfast.datasets.pseudonyms import AtHand
 from holdfast.documents.draw import draw, names_the_question
 from holdfast.protocols.case import posed_question
 from holdfast.protocols.transcripts import Header, ItemRecord
 
 # Once half the budget is used, images are embedded at the smaller size.
-_LARGE, _SMALL = (640, 640), (256, 256)
+_LARGE, _SMALL = PREVIEW_SIZE, (256, 256)
 _NOT_AT_HAND = "[The question is not at hand.]"
 
 
@@ -57,7 +57,11 @@ class Gallery:
     def _embed(self, source: Path | tuple[str, str, str]) -> int | None:
         if self._size > self._budget:
             return None
-        file = source if isinstance(source, Path) else io.BytesIO(draw(self._documents[source[0]], *source[1:])[0])
+        file = (
+            _smallest(source)
+            if isinstance(source, Path)
+            else io.BytesIO(draw(self._documents[source[0]], *source[1:])[0])
+        )
         image, buffer = Image.open(file), io.BytesIO()
         image.thumbnail(_LARGE if self._size < self._budget / 2 else _SMALL)
         image.info.clear()
@@ -65,3 +69,8 @@ class Gallery:
         self.images.append(f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}")
         self._size += len(self.images[-1])
         return len(self.images) - 1
+
+
+def _smallest(scan: Path) -> Path:
+    preview = scan.with_name(scan.name + PREVIEW)
+    return preview if preview.exists() else scan
