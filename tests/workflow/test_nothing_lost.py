@@ -69,8 +69,7 @@ def finishes(work, undisturbed, repeated):
     work.env = {name: value for name, value in work.env.items() if not name.endswith("_AFTER")}
     work.run(*TARGET)
     no_server_is_left(work)
-    # Pseudonyms order the rows, and so the last digit of a sum may differ.
-    pd.testing.assert_frame_equal(work.table("study", "sycophancy"), undisturbed, rtol=1e-10)
+    pd.testing.assert_frame_equal(work.table("study", "sycophancy"), undisturbed, check_exact=True)
     assert REQUESTS <= len(work.events("request")) <= REQUESTS + repeated
 
 

@@ -36,7 +36,7 @@ def cell(row: Row, name: str) -> str:
     text = row[name]
     if name in NAME_COLUMNS or not _NUMBER.fullmatch(text):
         return text
-    if re.fullmatch(r"p(_.*)?", name):
+    if is_p_value(name):
         return f"{float(text):.2g}"
     is_count = text.lstrip("-").isdigit() or row.get("measure", "").startswith(("n_", "only_"))
     if is_count:
@@ -46,6 +46,10 @@ def cell(row: Row, name: str) -> str:
     # Unresolved trials leave a range, which then stands in place of the value.
     bounds = dict.fromkeys(f"{float(bound):z.3f}" for bound in ((least, most) if least and most else [text]))
     return " to ".join(bounds) + (f" [{float(low):z.3f}, {float(high):z.3f}]" if low and high else "")
+
+
+def is_p_value(column: str) -> bool:
+    return column.partition("_")[0] == "p"
 
 
 def words(name: object) -> str:

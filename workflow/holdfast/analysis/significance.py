@@ -47,6 +47,8 @@ def groups_differ_p(values: Array, groups: np.ndarray, clusters: np.ndarray, see
     np.add.at(residuals, (cluster, group), values - values.mean())
     # As the common mean is estimated, each group gives back its share of a cluster's residual.
     scores = residuals - np.outer(residuals.sum(axis=1), sizes / sizes.sum())
+    # In order of their scores, so that neither names nor pseudonyms decide which cluster gets which sign.
+    scores = scores[np.lexsort(scores.round(9).T)]
     rng, seen = np.random.default_rng(abs(seed)), (scores.sum(axis=0) ** 2 / sizes).sum()
     batches = (rng.choice([-1.0, 1.0], (100, len(scores))) @ scores for _ in range(_SIGN_DRAWS // 100))
     as_large = sum(int(((totals**2 / sizes).sum(axis=1) >= seen - 1e-9).sum()) for totals in batches)

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from holdfast.analysis.display import read_rows
+from holdfast.analysis.display import is_p_value, read_rows
 
 # Sums and fits differ in their last digits between processors.
 TOLERANCE = 1e-7
@@ -17,7 +17,7 @@ def first_difference(published: Path, rebuilt: Path) -> str | None:
         return f"has {len(old)} rows as published, and {len(new)} as rebuilt"
     for number, (before, after) in enumerate(zip(old, new, strict=True), 2):
         for column in before | after:
-            if not _same(before.get(column), after.get(column), tiny_counts=column.split("_")[0] == "p"):
+            if not _same(before.get(column), after.get(column), tiny_counts=is_p_value(column)):
                 return f"row {number}, {column}: published {before.get(column)!r}, rebuilt {after.get(column)!r}"
     return None
 
