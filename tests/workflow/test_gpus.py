@@ -124,3 +124,5 @@ def test_a_dry_run_and_the_plan_need_no_gpu_or_hub(tmp_path):
     # 400 items, with 2 opening requests and 12 dialogues of 1 to 10 rounds.
     assert ["qwen3-vl-8b", "400", "5,600", "to", "48,800", "2", "x", "1", "18.0"] in [line[:9] for line in lines]
     assert any(line[:3] == ["gpt-4o", "not", "run:"] for line in lines)
+    named = work.run("plan", "demo_nudges")
+    assert "smollm2-360m" in named and "qwen" not in named

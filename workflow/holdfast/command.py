@@ -16,7 +16,7 @@ HELP = f"""holdfast: does a medical model hold a correct answer under pressure?
   holdfast pack_STUDY      pack it for review
   holdfast export_STUDY    write its turns as Parquet and CSV, and as Inspect AI logs
   holdfast show STUDY ID   print one item's dialogues
-  holdfast plan            requests, tokens, money and time that are still needed
+  holdfast plan [STUDY]    requests, tokens, money and time that are still needed
   holdfast doctor          list what this machine lacks, and download nothing
   holdfast demo            both papers' studies on tiny models, on the CPU
   holdfast review [PACKS]  rebuild packed studies from their transcripts

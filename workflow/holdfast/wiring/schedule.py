@@ -17,6 +17,7 @@ ALL_CORES = 4096
 FIRST = 10**9
 _PRIORITY_PER_GPU = 10**6
 _GPUS_OF_A_CLUSTER_NODE = 8
+_COMMANDS = ("doctor", "plan")
 _LARGE_GB = 100
 _MEMORY_MB = 128_000
 
@@ -27,11 +28,12 @@ class Schedule:
 
     @cached_property
     def studies(self) -> list[str]:
-        """Those that this run was asked for. `doctor` and `plan` stand for the user's own, if there are any."""
+        """Those that this run was asked for. Alone, `doctor` and `plan` stand for the user's own, if there are any."""
         known, targets = self.lookup.targets, self.invocation.targets
         if self.command:
             wanted = self.config.plan if self.command == "plan" else None
-            targets = [wanted] if wanted else self.invocation.own_studies
+            beside = [name for name in targets if name not in _COMMANDS or name in known]
+            targets = beside or ([wanted] if wanted else self.invocation.own_studies)
         targets = [name if name in known else name.partition("_")[2] for name in targets]
         return list(dict.fromkeys(study for target in targets or ["all"] for study in known.get(target, [])))
 
@@ -45,7 +47,7 @@ class Schedule:
     def command(self) -> str | None:
         """`doctor` or `plan`, if that was asked for. They look at the jobs, and run none."""
         targets = [name for name in self.invocation.targets if name not in self.lookup.targets]
-        return next((name for name in ("doctor", "plan") if name in targets), None)
+        return next((name for name in _COMMANDS if name in targets), None)
 
     def budget(self, wildcards: Any) -> dict[str, Any] | None:
         cap = self.config.max_cost
