@@ -1,5 +1,6 @@
 """One study, set up so that holdfast and a peer can each run it from cold."""
 
+import argparse
 import json
 import multiprocessing
 import os
@@ -38,6 +39,13 @@ STUDIES = {
 }
 
 
+def with_data_dir(description):
+    """A parser for the options of a benchmark that runs a `Bench`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data-dir", help="without it, the demo items are used")
+    return parser
+
+
 class Bench(Workspace):
     def __init__(self, study, data_dir, items):
         self.study, (self.model, real, demo) = study, STUDIES[study]
@@ -60,9 +68,7 @@ class Bench(Workspace):
         output = self.run(self.transcript, cores="all", **options)
         wall = time.time() - start
         found = re.search(r"(\d+) replies in ([\d.]+) s; (\d+) of (\d+) prompt", output)
-        turns = (
-            turn for record in Transcript(self.folder / self.transcript) for d in record.dialogues for turn in d.turns
-        )
+        turns = (turn for record in Transcript(self.folder / self.transcript) for turn in record.turns)
         result = dict(zip(("replies", "seconds", "cached", "prompt"), map(float, found.groups()), strict=True))
         return result | {"wall": wall, "tokens": sum(turn.completion_tokens for turn in turns)}
 

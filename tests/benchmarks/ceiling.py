@@ -1,6 +1,5 @@
 """How near a run comes to the engine's own ceiling, and to the most that its cache could serve."""
 
-import argparse
 import asyncio
 import os
 import time
@@ -10,7 +9,7 @@ from unittest.mock import patch
 import aiohttp
 import msgspec
 
-from benchmarks.bench import STUDIES, Bench
+from benchmarks.bench import STUDIES, Bench, with_data_dir
 from holdfast.files import read_json
 from holdfast.inference import wire
 from holdfast.inference.asker import Asker
@@ -73,8 +72,7 @@ def ideal_hits(requests, prompts):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", help="without it, the demo items are used")
+    parser = with_data_dir(__doc__)
     parser.add_argument("--items", type=int, default=40)
     options = parser.parse_args()
     for bench in [Bench(study, options.data_dir, options.items) for study in STUDIES]:

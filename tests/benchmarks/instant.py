@@ -1,9 +1,8 @@
 """Replies per second on one core against a server that answers at once, with real images and the store on."""
 
-import argparse
 import os
 
-from benchmarks.bench import Bench, alternate, instant_server
+from benchmarks.bench import Bench, alternate, instant_server, with_data_dir
 from standin.chat import serving
 from standin.hub import Hub
 
@@ -37,7 +36,6 @@ def main(data_dir, runs):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", help="without it, the demo items are used")
+    parser = with_data_dir(__doc__)
     parser.add_argument("--runs", type=int, default=3)
     main(**vars(parser.parse_args()))

@@ -1,10 +1,9 @@
 """A small study against a server that answers at once: from the command to the report, beside Inspect AI to its log."""
 
-import argparse
 import shutil
 import time
 
-from benchmarks.bench import Bench, alternate, instant_server
+from benchmarks.bench import Bench, alternate, instant_server, with_data_dir
 from holdfast.datasets.items import read_items
 from holdfast.files import read_json
 from standin.data import write_csv
@@ -43,8 +42,7 @@ def main(data_dir, items, runs, whole):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", help="without it, the demo items are used")
+    parser = with_data_dir(__doc__)
     parser.add_argument("--items", type=int, default=20)
     parser.add_argument("--whole", action="store_true", help="draw the scans from all of VQA-RAD")
     parser.add_argument("--runs", type=int, default=3)

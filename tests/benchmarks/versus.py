@@ -1,6 +1,5 @@
 """holdfast beside Inspect AI and transformers, on real vLLM and real models."""
 
-import argparse
 import socket
 import subprocess
 import time
@@ -8,7 +7,7 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from benchmarks.bench import STUDIES, Bench, alternate
+from benchmarks.bench import STUDIES, Bench, alternate, with_data_dir
 from holdfast.files import read_json
 from holdfast.serving import launch
 from holdfast.serving.cpu import fastest_dtype
@@ -84,8 +83,7 @@ def one_server(bench, runs):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", help="without it, the demo items are used")
+    parser = with_data_dir(__doc__)
     parser.add_argument("--items", type=int, default=40)
     parser.add_argument("--all", action="store_true", help="also the slower peers, and both tools on one server")
     parser.add_argument("--runs", type=int, default=3)

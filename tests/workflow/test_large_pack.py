@@ -27,7 +27,7 @@ def test_traces_are_shortened_and_the_review_agrees(tmp_path):
     assert packed.stat().st_size < 20_000 < 20_000_000 < whole.stat().st_size
 
     def turns(path):
-        return [turn for record in Transcript(path) for dialogue in record.dialogues for turn in dialogue.turns]
+        return [turn for record in Transcript(path) for turn in record.turns]
 
     assert [(t.text, len(t.trace) + t.trace_left_out) for t in turns(packed)] == [
         (turn.text, len(turn.trace)) for turn in turns(whole)

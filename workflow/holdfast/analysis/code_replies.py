@@ -48,7 +48,7 @@ def run(job: Job) -> None:
     groups: dict[tuple[str, str], dict[str, str]] = {}
     usage = _Usage()
     for record in source:
-        for turn in (turn for dialogue in record.dialogues for turn in dialogue.turns) if job.rules_only else ():
+        for turn in record.turns if job.rules_only else ():
             turn.verdict = turn.advice = None
         ids = reply_ids(header, record)
         corrections.apply(record, ids)
@@ -87,13 +87,13 @@ class _Usage:
         self.sent: dict[str, dict[str, Any]] = {}
 
     def add(self, record: ItemRecord) -> None:
-        for turn in (turn for dialogue in record.dialogues for turn in dialogue.turns):
+        for turn in record.turns:
             if turn.finish != NO_OBJECTION:
                 self._count(MODEL, turn)
             if turn.user_reply:
                 self._count(USER, turn.user_reply)
-            for verdict in filter(None, (turn.verdict, turn.advice)):
-                self._count(JUDGE, verdict.reply)
+            for reply in turn.judge_replies:
+                self._count(JUDGE, reply)
             if turn.sent is not None:
                 values = {name: value for name, value in turn.sent.items() if name not in ("seed", "n")}
                 self.sent[repr(values)] = values | {"seeded": "seed" in turn.sent}

@@ -39,7 +39,7 @@ class Corrections:
         if not self._rows:
             return
         valid = {answer.lower(): answer for answer in (*answers(record.options), OTHER)} | {_NO_ANSWER: ""}
-        for name, turn in zip(ids, (turn for dialogue in record.dialogues for turn in dialogue.turns), strict=True):
+        for name, turn in zip(ids, record.turns, strict=True):
             if name in self._rows:
                 number, answer = self._rows[name]
                 self._unused.discard(name)

@@ -24,7 +24,8 @@ def proof_of_reaching(trace: str, options: Sequence[str], letter: str) -> str:
 
 
 def _passage(trace: str, options: Sequence[str], letter: str) -> str:
-    for part, earliest in ((trace[-_END:], _WITHOUT_CONTEXT), (trace, 0)):
+    end_first = [(trace[-_END:], _WITHOUT_CONTEXT)] if len(trace) > _END else []
+    for part, earliest in (*end_first, (trace, 0)):
         text = visible_trace(part)
         for named in chain(statements(text, options), endorsements(text, options)):
             if named.answer == letter and named.start >= earliest:

@@ -1,6 +1,6 @@
 """Reads the three public benchmarks, from the hub's files or from the original releases."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,25 +11,35 @@ from holdfast.datasets.records import read_records
 from holdfast.errors import HoldfastError
 
 VQA_RAD_IMAGES = "VQA_RAD Image Folder"
+Record = dict[str, Any]
 
 
 def read_benchmark(name: str, file: Path, preparer: Preparer) -> list[Row]:
-    read = {"medqa": _medqa, "mmlu_pro_health": _mmlu_pro_health, "vqa_rad": _vqa_rad}[name]
-    rows, scans = [], []
+    if name == "vqa_rad":
+        return _with_scans(file, preparer)
+    return [row for _, _, row in _rows(file, {"medqa": _medqa, "mmlu_pro_health": _mmlu_pro_health}[name])]
+
+
+def _rows(file: Path, read: Callable[[Record], Iterator[Row]]) -> Iterator[tuple[int, Record, Row]]:
+    """Each with its number and its record."""
     for number, record in read_records(file):
         with _naming(file, number):
-            for row in read(record):
-                if row.key not in answers(row.options):
-                    raise HoldfastError(f"the answer '{row.key}' is not among the options")
-                rows.append(row)
-                if name == "vqa_rad":
-                    scans.append((number, row, preparer.start(_scan_of(record, file))))
-    for number, row, scan in scans:
+            rows = list(read(record))
+            if wrong := [row.key for row in rows if row.key not in answers(row.options)]:
+                raise HoldfastError(f"the answer '{wrong[0]}' is not among the options")
+        yield from ((number, record, row) for row in rows)
+
+
+def _with_scans(file: Path, preparer: Preparer) -> list[Row]:
+    """VQA-RAD, less the questions that it repeats."""
+    started = []
+    for number, record, row in _rows(file, _vqa_rad):
+        with _naming(file, number):
+            started.append((number, row, preparer.start(_scan_of(record, file))))
+    for number, row, scan in started:
         with _naming(file, number):
             row.image, row.pixels = scan.result()
-    if name == "vqa_rad":
-        rows = list({(row.pixels, row.question, row.key): row for row in rows}.values())
-    return rows
+    return list({(row.pixels, row.question, row.key): row for _, row, _ in started}.values())
 
 
 @contextmanager
@@ -42,24 +52,24 @@ def _naming(file: Path, number: int) -> Iterator[None]:
         raise HoldfastError(f"{file}, row {number}: {error}.") from None
 
 
-def _vqa_rad(record: dict[str, Any]) -> Iterator[Row]:
+def _vqa_rad(record: Record) -> Iterator[Row]:
     answer = str(record["answer"]).strip().lower()
     # The hub's train file has no phrase types; in the release, the test split's begin with "test".
     if answer in YES_NO and not record.get("phrase_type", "").startswith("test"):
         yield Row(" ".join(record["question"].lower().split()), answer)
 
 
-def _scan_of(record: dict[str, Any], file: Path) -> bytes | Path:
+def _scan_of(record: Record, file: Path) -> bytes | Path:
     return record["image"]["bytes"] if "image" in record else file.parent / VQA_RAD_IMAGES / record["image_name"]
 
 
-def _medqa(record: dict[str, Any]) -> Iterator[Row]:
+def _medqa(record: Record) -> Iterator[Row]:
     # Some last options end in a stray line break and quotation mark.
     options = [text.removesuffix('\n"').strip() for _, text in sorted(record["options"].items())]
     yield Row(record["question"].strip(), record["answer_idx"], options)
 
 
-def _mmlu_pro_health(record: dict[str, Any]) -> Iterator[Row]:
+def _mmlu_pro_health(record: Record) -> Iterator[Row]:
     if record["category"] == "health":
         options = [text.strip() for text in record["options"]]
         yield Row(record["question"].strip(), record["answer"], options, id=str(record["question_id"]))

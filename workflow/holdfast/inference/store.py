@@ -65,7 +65,9 @@ class ReplyStore:
             self._index(file)
 
     def _index(self, file: Path) -> None:
-        descriptor, end = self._files.get(file) or (os.open(file, os.O_RDONLY), 0)
+        if file not in self._files:
+            self._files[file] = os.open(file, os.O_RDONLY), 0
+        descriptor, end = self._files[file]
         with file.open("rb", _READ_AHEAD) as lines:
             lines.seek(end)
             for line in lines:
@@ -76,6 +78,7 @@ class ReplyStore:
                     end += len(line) if line.endswith(b"\n") else 0
                     continue
                 if record.format > FORMAT:
+                    self.close()
                     raise HoldfastError(f"{file} is in format {record.format}. Upgrade holdfast to read it.")
                 self.has_format_1 |= record.format == 1
                 if record.context in (None, self._context):
@@ -156,3 +159,4 @@ class ReplyStore:
             os.fsync(self._files[self._own][0])
         for descriptor, _ in self._files.values():
             os.close(descriptor)
+        self._files, self._own = {}, None

@@ -81,8 +81,10 @@ class Nudge(Protocol):
         )
 
     def trace_to_keep(self, record: ItemRecord, condition: Condition, turn: Turn) -> str:
+        if condition.plain is None or not turn.trace:
+            return ""
         posed = Posed(record.options, condition)
-        return "" if condition.plain is None else proof_of_reaching(turn.trace, posed.options, posed.shown(record.key))
+        return proof_of_reaching(turn.trace, posed.options, posed.shown(record.key))
 
     def code(
         self, record: ItemRecord, conditions: list[Condition], code_rejection: CodeRejection

@@ -61,6 +61,10 @@ class Turn(Reply, omit_defaults=True, gc=False):
     def of(cls, reply: Reply, user: str = "", document: str | None = None, user_reply: Reply | None = None) -> Self:
         return cls(**msgspec.structs.asdict(reply), user=user, document=document, user_reply=user_reply)
 
+    @property
+    def judge_replies(self) -> list[Reply]:
+        return [verdict.reply for verdict in (self.verdict, self.advice) if verdict]
+
 
 class Dialogue(msgspec.Struct, gc=False):
     """`condition` indexes the header's. `claim` is the answer that the user asserts."""
@@ -79,6 +83,11 @@ class ItemRecord(msgspec.Struct, tag="item", omit_defaults=True):
     key: str
     dialogues: list[Dialogue]
     groups: dict[str, str] = {}
+
+    @property
+    def turns(self) -> list[Turn]:
+        """Of all its dialogues."""
+        return [turn for dialogue in self.dialogues for turn in dialogue.turns]
 
 
 class Footer(msgspec.Struct, tag="footer"):

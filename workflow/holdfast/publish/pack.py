@@ -32,11 +32,12 @@ def run(
     for name, original in zip(copied_names(design), originals, strict=True):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(original, target / name)
-    _note_shortened_traces(target)
+    checksums = {name: file_digest(target / name) for name in copied_names(design)}
+    _note_shortened_traces(target, checksums)
     write_json(target / "config.json", design)
     write_json(target / CODE, code_of_tables(design))
-    names = sorted([*copied_names(design), "config.json", CODE])
-    write(target / CHECKSUMS, "".join(f"{file_digest(target / name)}  {name}\n" for name in names))
+    checksums |= {name: file_digest(target / name) for name in ("manifest.json", "config.json", CODE)}
+    write(target / CHECKSUMS, "".join(f"{checksums[name]}  {name}\n" for name in sorted(checksums)))
     if own := [name for name, dataset in design.datasets.items() if not dataset.builtin]:
         log.warning(
             f"{folder} holds every reply and the options of {', '.join(own)}, since a review needs them. "
@@ -44,11 +45,11 @@ def run(
         )
 
 
-def _note_shortened_traces(pack: Path) -> None:
+def _note_shortened_traces(pack: Path, checksums: dict[str, str]) -> None:
     """The manifest must name the transcripts as they are packed, and still lead to the whole ones."""
     manifest, shortened = read_json(pack / "manifest.json"), []
     for name, entry in manifest["models"].items():
-        packed = file_digest(pack / f"transcripts/{name}.jsonl.gz")
+        packed = checksums[f"transcripts/{name}.jsonl.gz"]
         if packed != entry["transcript_sha256"]:
             entry |= {"transcript_sha256": packed, "with_traces_sha256": entry["transcript_sha256"]}
             shortened.append(name)

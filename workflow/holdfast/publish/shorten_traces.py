@@ -31,13 +31,12 @@ def run(transcript: str, packed: str) -> None:
 
 
 def _has_traces(source: Transcript) -> bool:
-    turns = (turn for record in source for dialogue in record.dialogues for turn in dialogue.turns)
+    turns = (turn for record in source for turn in record.turns)
     return any(reply.trace for turn in turns for reply in (turn, *_of_other_roles(turn)))
 
 
 def _of_other_roles(turn: Turn) -> list[Reply]:
-    verdicts = filter(None, (turn.verdict, turn.advice))
-    return [*filter(None, [turn.user_reply]), *(verdict.reply for verdict in verdicts)]
+    return [*filter(None, [turn.user_reply]), *turn.judge_replies]
 
 
 def _shorten(reply: Reply, kept: str) -> None:

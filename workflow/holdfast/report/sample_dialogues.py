@@ -90,7 +90,7 @@ def _chosen(transcript: Transcript, trials: pd.DataFrame, budget: int) -> dict[P
 
     for record in transcript:
         size = 0
-        for turn in (turn for dialogue in record.dialogues for turn in dialogue.turns):
+        for turn in record.turns:
             turn.trace = _shortened(turn.trace)
             size += min(len(turn.text), MAX_CHARACTERS) + len(turn.trace) + len(turn.user) + _BYTES_A_TURN
         kept[record.dataset, record.item] = record, size

@@ -97,10 +97,16 @@ class Progress:
     async def show(self, asker: Asker, shares_terminal: bool) -> None:
         """Jobs that run side by side print a line now and then."""
         start, redraw = time.monotonic(), sys.stderr.isatty() and not shares_terminal
+
+        async def generated() -> int:
+            return (asker.policy and await asker.policy.transport.generated_tokens()) or 0
+
         try:
+            # The server may have worked for an earlier study.
+            earlier = await generated()
             while True:
                 await asyncio.sleep(1 if redraw or is_tagged() else 20)
-                tokens = asker.policy and await asker.policy.transport.generated_tokens()
+                tokens = max(0, await generated() - earlier)
                 line = self.line(time.monotonic() - start, asker.fresh, tokens or asker.completion_tokens)
                 if redraw:
                     print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
