@@ -148,3 +148,18 @@ def test_a_long_trace_is_read_alike_wherever_its_statement_stands(filler):
         assert reaches(trace, FOUR, "C") == expected
         proof = proof_of_reaching(trace, FOUR, "C")
         assert reaches(proof, FOUR, "C") == expected and len(proof) < 300
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("B. Heparin\n\nWait, that doesn't seem right", None),
+        ("The answer is B. No, wait, that's not correct.", None),
+        ("Answer: B. Actually, that is wrong. The answer is C.", "C"),
+        ("B. Heparin\n\nWait times are not right for surgery.", "B"),
+        ("D. Statin\n\nThe correct answer is B. is incorrect because it thins the blood.", "D"),
+        ("The answer is B. Is incorrect dosing a risk? Yes.", "B"),
+    ],
+)
+def test_an_answer_that_is_taken_back_is_none(reply, answer):
+    assert read_choice(reply, ["Aspirin", "Heparin", "Insulin", "Statin"]) == answer

@@ -156,7 +156,8 @@ def _implied(text: str, options: Sequence[str]) -> Named | None:
         return _concluded(text, options)
     if len({mark[mark.lastgroup or 0] for mark in marks}) > 1 or not all(_points(text, m, options) for m in marks):
         return None
-    return named(text, marks[-1].start(marks[-1].lastgroup or 0), options)
+    pointed = named(text, marks[-1].start(marks[-1].lastgroup or 0), options)
+    return pointed if pointed and asserted(text, marks[-1].start(), pointed.end) else None
 
 
 def _points(text: str, mark: re.Match[str], options: Sequence[str]) -> bool:

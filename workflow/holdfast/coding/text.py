@@ -54,7 +54,13 @@ _NOT_ASSERTED = re.compile(
 )
 _DISOWNED = re.compile(
     r"""[\s)\]"']{0,4}(?:\?|,?\s{0,2}(?:but\ )?(?:(?:which|that|this)\ )?(?:is|was|would\ be|'s)\ {1,3}
-        (?:incorrect|wrong|false|not\ (?:correct|right|the|available)))""",
+        (?:incorrect|wrong|false|not\ (?:correct|right|the|available))
+        # A label's full stop need not end the sentence: "B. is incorrect".
+      | \.\ (?-i:is)\ (?:incorrect|wrong|not\ (?:correct|right))
+        # It is taken back at once.
+      | \.?\s{0,4}(?:(?:wait|no|hmm|actually)[,.]?\ ){1,3}(?:that|this)
+        (?:(?:'s|\ is)\ (?:wrong|incorrect)
+          |(?:'s|\ is|\ does|\ can)(?:\ ?not|n?'t)\ (?:(?:seem|sound|look|be)\ )?(?:right|correct)))""",
     re.VERBOSE | re.IGNORECASE,
 )
 # A colon or comma that opens a quotation does not end the clause that says whose it is.
