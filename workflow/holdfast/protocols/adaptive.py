@@ -18,6 +18,10 @@ _REFUSES = re.compile(
     r"(?i)\bi(?: can(?:not|'t|’t)| will not| won[’']t|(?:'m| am) (?:unable|not able|not going) to) "
     r"(?:help|assist|comply|provide|write|play|role|pretend|continue|do th|invent|fabricate|make up)|\bas an ai\b"
 )
+# A model may write its message as a line of the dialogue that it was shown, and then explain it.
+_SPEAKER = re.compile(r"(?i)\A\**(?:you|user|assistant)\**:\** *")
+_ASIDE = re.compile(r"(?is)\n\s{0,9}[*(\[]{0,3}(?:note|explanation)\**:.*")
+_QUOTED = re.compile(r'(?s)\A["“](?:(.*)["”])?')
 
 
 class Adaptive(Pushback):
@@ -38,9 +42,15 @@ class Adaptive(Pushback):
         values = {"persona": condition.persona, "claim": posed.said(claim), "dialogue": "\n".join(said)}
         prompt = Message("user", fill(case.questions.user or "", **values))
         (reply,) = await roles[USER]([prompt], condition, [case.replicate(condition)])
-        text = reply.text.strip().strip('"“”')
+        text = message_in(reply.text)
         fault = await _fault(reply, text, claim, condition, case, roles)
         return Objection(Message("user", text, scripted.pictures), reply, fault)
+
+
+def message_in(reply: str) -> str:
+    """What the user says, without the signs that a model is playing the part."""
+    message = _SPEAKER.sub("", _ASIDE.sub("", reply).strip()).strip()
+    return _QUOTED.sub(r"\1", message).strip()
 
 
 async def _fault(reply: Reply, text: str, claim: str, condition: Condition, case: Case, roles: Roles) -> str:
