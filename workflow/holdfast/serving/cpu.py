@@ -15,6 +15,8 @@ CPUINFO = Path("/proc/cpuinfo")
 _BFLOAT16_FLAGS = {"avx512_bf16", "amx_bf16", "bf16"}
 # vLLM's processes, and a batch's activations.
 _ENGINE_GB = 3
+# The engine keeps a second copy of tied embeddings, and some of the memory in which it repacked the weights.
+_HELD_PER_GB_OF_WEIGHTS = 1.2
 
 
 def _field(name: str) -> str:
@@ -44,7 +46,8 @@ def free_memory_gb() -> float:
 
 
 def memory_problem(model: Model, dtype: str, engine: Engine) -> str | None:
-    needed = (weights_gb(model) or 0) * (2 if dtype == "float32" else 1) + engine.cpu_cache_gb + _ENGINE_GB
+    weights = (weights_gb(model) or 0) * (2 if dtype == "float32" else 1)
+    needed = weights * _HELD_PER_GB_OF_WEIGHTS + engine.cpu_cache_gb + _ENGINE_GB
     if needed <= (free := free_memory_gb()):
         return None
     return (
