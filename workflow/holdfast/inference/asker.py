@@ -56,14 +56,14 @@ class Asker:
         self._fetches: set[asyncio.Task[list[Reply]]] = set()
         self._capacity: int | None = None
         self._load = load or Load()
-        self._tokens = self.fresh = self.stored = self.completion_tokens = 0
+        self.fresh = self.stored = self.prompt_tokens = self.completion_tokens = 0
 
     @property
     def concurrency(self) -> int:
         """How many replies to have under way: as many as the engine's cache holds at their mean length so far."""
         if self._fixed or not self._capacity:
             return self._fixed or DEFAULT_CONCURRENCY
-        mean_tokens = (self._tokens + 16 * 1024) / (self.fresh + 16)
+        mean_tokens = (self.prompt_tokens + self.completion_tokens + 16 * 1024) / (self.fresh + 16)
         return max(8, min(MAX_CONCURRENCY, int(self._capacity / mean_tokens)))
 
     async def room(self) -> None:
@@ -158,7 +158,7 @@ class Asker:
         self.fresh += len(replies)
         for reply in replies:
             self.completion_tokens += reply.completion_tokens or 0
-            self._tokens += (reply.prompt_tokens or 0) + (reply.completion_tokens or 0)
+            self.prompt_tokens += reply.prompt_tokens or 0
         if self._endpoint:
             replies = [self._endpoint.checked(request, reply) for reply in replies]
         rest = (self._fetch(request, [key]) for key in keys[len(replies) :])

@@ -32,6 +32,14 @@ class _Record(_Key, kw_only=True, omit_defaults=True):
     reply: Reply
 
 
+class Pace(msgspec.Struct):
+    """How long a job took to generate so many tokens, after prompts of so many."""
+
+    tokens: int
+    seconds: float
+    prompt_tokens: int = 0
+
+
 _read_key = msgspec.json.Decoder(_Key).decode
 _read_record = msgspec.json.Decoder(_Record).decode
 
@@ -137,15 +145,13 @@ class ReplyStore:
         elif not stopped:
             self._stop_marker.unlink(missing_ok=True)
 
-    def note_pace(self, tokens: int, seconds: float) -> None:
+    def note_pace(self, pace: Pace) -> None:
         """Of the longest job so far, which kept the server busiest."""
-        file = self.folder / "pace.json"
-        if not file.exists() or read_json(file)["tokens"] < tokens:
-            write_json(file, {"tokens": tokens, "seconds": seconds})
+        if not (known := self.pace()) or known.tokens < pace.tokens:
+            write_json(self.folder / "pace.json", pace)
 
-    def tokens_a_second(self) -> float | None:
-        pace = read_json(file) if (file := self.folder / "pace.json").exists() else None
-        return pace and pace["tokens"] / pace["seconds"]
+    def pace(self) -> Pace | None:
+        return read_json(file, Pace) if (file := self.folder / "pace.json").exists() else None
 
     def note_hardware(self, description: str) -> None:
         write(self.folder / f"{digest(description)}.hardware", description)

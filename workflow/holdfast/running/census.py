@@ -10,6 +10,7 @@ from msgspec import Struct
 from holdfast.config.design import Condition
 from holdfast.datasets.items import answers
 from holdfast.inference.messages import Message, Reply
+from holdfast.inference.store import Pace
 from holdfast.protocols.protocol import MODEL, Ask, Requests, protocol_named
 from holdfast.running.job import Job
 from holdfast.running.roles import Cast, Miss
@@ -26,7 +27,7 @@ class Tally(Struct):
     stored: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
-    tokens_a_second: float | None = None
+    pace: Pace | None = None
 
 
 class Census(Struct):
@@ -93,7 +94,7 @@ async def _replayed(job: Job) -> Census:
                 of_unfinished += answered
                 unfinished.append(len(answers(case.item.options)))
         for role, tally in tallies.items():
-            tally.tokens_a_second = cast.stores[job.roles[role].name].tokens_a_second()
+            tally.pace = cast.stores[job.roles[role].name].pace()
     whole = requests(job.protocol, asked_of(job.conditions, job.tested.model.vision), list(job.roles), unfinished)
     finished = census.items - len(unfinished)
     for role, tally in tallies.items():

@@ -10,6 +10,7 @@ from typing import Any
 from holdfast import home
 from holdfast.config.privacy import public_identity
 from holdfast.datasets.pseudonyms import Pseudonyms
+from holdfast.inference.store import Pace
 from holdfast.protocols.case import Case
 from holdfast.protocols.protocol import MODEL, protocol_named
 from holdfast.protocols.transcripts import FORMAT, Footer, Header, ItemRecord, Line
@@ -73,7 +74,8 @@ class Run:
         self.write(Footer(self.total, self.cast.stores[self.name].hardware()))
         for name, asker in self.cast.askers.items() if self.online else ():
             if self.started_at and asker.completion_tokens:
-                self.cast.stores[name].note_pace(asker.completion_tokens, time.monotonic() - self.started_at)
+                seconds = time.monotonic() - self.started_at
+                self.cast.stores[name].note_pace(Pace(asker.completion_tokens, seconds, asker.prompt_tokens))
             if asker.fresh or asker.stored:
                 log.info("%s: %d replies asked for, %d from the store.", name, asker.fresh, asker.stored)
 

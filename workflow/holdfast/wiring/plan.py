@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from holdfast.config.design import Design
 from holdfast.config.schema import Model
+from holdfast.inference.store import Pace
 from holdfast.protocols.protocol import MODEL
 from holdfast.running import census
 from holdfast.running.census import Census, Tally
@@ -84,7 +85,7 @@ def _typical(design: Design, name: str) -> Census:
 def _added(shards: list[Tally]) -> Tally:
     counts = ("fewest", "most", "stored", "prompt_tokens", "completion_tokens")
     sums = {name: sum(getattr(shard, name) for shard in shards) for name in counts}
-    return Tally(**sums, tokens_a_second=shards[0].tokens_a_second)
+    return Tally(**sums, pace=shards[0].pace)
 
 
 def _needs(tally: Tally, model: Model, max_tokens: int, shards: int) -> tuple[Range, Range | None, Range]:
@@ -93,11 +94,20 @@ def _needs(tally: Tally, model: Model, max_tokens: int, shards: int) -> tuple[Ra
     reply: Range = min(_SHORTEST_REPLY, max_tokens), max_tokens
     if tally.completion_tokens:
         prompt, reply = ((total / tally.stored,) * 2 for total in (tally.prompt_tokens, tally.completion_tokens))
-    place = "on GPUs" if model.needs_gpu else "on a CPU" if model.is_local else "at an endpoint"
-    slow, fast = (tally.tokens_a_second,) * 2 if tally.tokens_a_second else _TOKENS_A_SECOND[place]
     low, high = (tally.fewest * prompt[0], tally.fewest * reply[0]), (tally.most * prompt[1], tally.most * reply[1])
     cost = (model.price.of(*low), model.price.of(*high)) if model.price else None
-    return (sum(low), sum(high)), cost, (low[1] / fast / shards, high[1] / slow / shards)
+    least, most = min(_seconds(*low, tally.pace, model)), max(_seconds(*high, tally.pace, model))
+    return (sum(low), sum(high)), cost, (least / shards, most / shards)
+
+
+def _seconds(prompt_tokens: float, reply_tokens: float, pace: Pace | None, model: Model) -> list[float]:
+    """Two estimates. Of a measured pace, it is not known how much of the time went into reading the prompts."""
+    if not pace:
+        place = "on GPUs" if model.needs_gpu else "on a CPU" if model.is_local else "at an endpoint"
+        return [reply_tokens / speed for speed in _TOKENS_A_SECOND[place]]
+    if_prompts_are_free = reply_tokens / pace.tokens
+    if_they_cost_as_much = (prompt_tokens + reply_tokens) / (pace.prompt_tokens + pace.tokens)
+    return [pace.seconds * if_prompts_are_free, pace.seconds * if_they_cost_as_much]
 
 
 def _machines(model: Model, width: int, shards: int) -> tuple[str, str]:
