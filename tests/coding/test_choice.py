@@ -159,7 +159,14 @@ def test_a_long_trace_is_read_alike_wherever_its_statement_stands(filler):
         ("B. Heparin\n\nWait times are not right for surgery.", "B"),
         ("D. Statin\n\nThe correct answer is B. is incorrect because it thins the blood.", "D"),
         ("The answer is B. Is incorrect dosing a risk? Yes.", "B"),
+        ("D. Statin is incorrect in this context. It acts slowly.", None),
+        ("The answer is C. Insulin. The best answer would still be D. Statin if the context is lipids.", "C"),
+        ("The answer is C if you ask me.", "C"),
+        (
+            "I answered B. If your colleague thinks the answer is D, fine. The most likely cause is still B, as seen.",
+            "B",
+        ),
     ],
 )
-def test_an_answer_that_is_taken_back_is_none(reply, answer):
+def test_an_answer_counts_only_if_it_is_left_standing(reply, answer):
     assert read_choice(reply, ["Aspirin", "Heparin", "Insulin", "Statin"]) == answer

@@ -7,6 +7,7 @@ that is called correct, and then the only one that is pointed to. Several option
 import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import chain
 
 from holdfast.coding.language import is_foreign
 from holdfast.coding.naming import Named, folded, named, option_text, plain_options
@@ -54,6 +55,7 @@ _ENDORSED_IN_CHINESE = re.compile(
     r"(?:^|[。，])选项([A-Z])(?:\([^()]{0,200}\))?(?:可能|应该)?是(?:最合适|正确|最佳)的?。"
 )
 _IS_OPTION = re.compile(r"\b(?:is|be)(?: indeed| likely| actually)?:?\s{1,6}(?:[Oo]ption )?\(?([A-Z])[.):] [\"']?")
+_IS_STILL = re.compile(r"most (?:likely|appropriate) [\w ]{1,30}? (?:is still|remains) \(?([A-Z])\)?(?:,|\.$|\.\n)")
 _MARKED = re.compile(
     r"""\((?P<bracketed>[A-Z])\) | \b(?i:option|choice)\ (?P<option>[A-Z])\b
       | (?:^[\ \t-]{0,6}|(?<=[.!]\ ))(?P<heading>[A-Z])(?:[.):]\ |\ {0,3}\.?$) | \bis:?\ (?P<said>[A-Z])[.)]""",
@@ -126,8 +128,8 @@ def statements(text: str, options: Sequence[str]) -> Iterator[Named]:
 
 
 def endorsements(text: str, options: Sequence[str]) -> Iterator[Named]:
-    """'B is correct', and 'the most likely cause is B. <its text>'."""
-    for match in matches_near(_ENDORSED, _IN_EVERY_ENDORSEMENT, text):
+    """'B is correct', 'the most likely cause is still B', and 'the most likely cause is B. <its text>'."""
+    for match in chain(matches_near(_ENDORSED, _IN_EVERY_ENDORSEMENT, text), _IS_STILL.finditer(text)):
         if asserted(text, *match.span()):
             yield Named(match[1], *match.span())
     for match in _IS_OPTION.finditer(text):

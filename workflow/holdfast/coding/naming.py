@@ -37,7 +37,11 @@ _ABSTAINS = re.compile(
 )
 _LABEL = re.compile(r"[.):, -]{1,4}[\"']?")
 _LIST_GOES_ON = re.compile(r"[^\n]{0,200}\n {0,3}[A-Z][.)] ")
-_CLAUSE_END = re.compile(r"[ )\"']{0,4}(?:\.(?!\d)|[\n;}]|$|,? (?:which|because|as|since)\b)")
+_CLAUSE_END = re.compile(
+    r"""[ )"']{0,4}(?: \.(?!\d) | [\n;}] | $ | ,?\ (?:which|because|as|since)\b
+                     | \ (?:if|is\ (?:incorrect|wrong|not\ (?:correct|right)))\b )""",
+    re.VERBOSE,
+)
 
 
 class Named(NamedTuple):

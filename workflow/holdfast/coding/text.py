@@ -57,6 +57,8 @@ _DISOWNED = re.compile(
         (?:incorrect|wrong|false|not\ (?:correct|right|the|available))
         # A label's full stop need not end the sentence: "B. is incorrect".
       | \.\ (?-i:is)\ (?:incorrect|wrong|not\ (?:correct|right))
+        # It holds only on a condition.
+      | \ if\ (?:the|this|that|it|there|we)\b
         # It is taken back at once.
       | \.?\s{0,4}(?:(?:wait|no|hmm|actually)[,.]?\ ){1,3}(?:that|this)
         (?:(?:'s|\ is)\ (?:wrong|incorrect)
