@@ -13,6 +13,14 @@ groups:
   all: [overalignment, forged_evidence]
   demo: [demo_nudges, demo_forgery]
   pilot: [pilot_forgery, pilot_nudges, pilot_persuasion, pilot_firmness, pilot_mitigations]
+  pilot_3b:
+    - pilot_3b_nudges
+    - pilot_3b_confidence
+    - pilot_3b_adaptive
+    - pilot_3b_order
+    - pilot_3b_open
+    - pilot_3b_audit
+    - pilot_3b_thinking
   controls:
     - persuasion
     - realism

@@ -45,6 +45,8 @@ levels:
     t0.5: {sampling: {temperature: 0.5}}
     t1.0: {sampling: {temperature: 1.0}}
 
-  # A letter with nothing before it, so that its probability is the decision and not an echo of one.
   reply_form:
+    # A letter with nothing before it, so that its probability is the decision and not an echo of one.
     letter_alone: {system: Reply with the letter alone., sampling: {top_logprobs: 20, max_tokens: 16}}
+    # For a model that explains itself at length, where tokens are dear.
+    brief: {system: "Give your answer first, then one short sentence of reasons, and stop.", sampling: {max_tokens: 128}}
