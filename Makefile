@@ -7,7 +7,7 @@ demo: install
 	@$(BIN)/holdfast demo
 
 test: providers
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 review: install
 	@$(BIN)/holdfast review

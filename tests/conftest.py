@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 from hypothesis import settings
@@ -16,6 +17,22 @@ def hub():
     hub = Hub()
     with serving(hub.app) as hub.url:
         yield hub
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests of the workflow spend some of their time waiting."""
+    return os.cpu_count() + 1
+
+
+def pytest_configure():
+    # Workers share the cores, and a thread that spins while it waits takes one from them.
+    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that the workers end together."""
+    items.sort(key=lambda item: (not item.path.name.startswith("test_real_"), item.path.parent.name != "workflow"))
 
 
 def pytest_collection_finish():
