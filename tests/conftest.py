@@ -19,12 +19,6 @@ def hub():
         yield hub
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since tests of the workflow spend some of their time waiting."""
-    return os.cpu_count() + 1
-
-
 def pytest_configure():
     # Workers share the cores, and a thread that spins while it waits takes one from them.
     os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
@@ -35,8 +29,8 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (not item.path.name.startswith("test_real_"), item.path.parent.name != "workflow"))
 
 
-def pytest_collection_finish():
-    # statsmodels collects garbage in each Holm correction, which would go through all that the tests import.
+def pytest_runtest_setup():
+    # statsmodels collects garbage in each Holm correction, which would go through all that earlier tests left.
     gc.freeze()
 
 
